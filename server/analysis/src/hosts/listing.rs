@@ -1,0 +1,1 @@
+//! How much of a description, and how many, each host lists.

@@ -1,0 +1,1 @@
+//! What each host makes of a skill's frontmatter.

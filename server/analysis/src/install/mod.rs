@@ -1,0 +1,5 @@
+//! Where skills live, and so which of them load together.
+
+mod seat;
+
+pub use seat::{Seat, SkillId};

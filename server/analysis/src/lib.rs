@@ -1,0 +1,16 @@
+//! The engine of skill-analyzer: text in, findings out.
+//!
+//! This crate knows no files, network, async, protocol or terminal. It takes
+//! embeddings as data, and returns byte ranges and edits.
+
+pub mod body;
+pub mod decode;
+pub mod description;
+pub mod frontmatter;
+pub mod hosts;
+pub mod install;
+pub mod scores;
+pub mod span;
+pub mod suite;
+pub mod text;
+pub mod vectors;

@@ -1,0 +1,1 @@
+//! Which skill wins a request, and which skills overlap.

@@ -1,0 +1,62 @@
+//! Embeddings, as the engine sees them.
+
+use std::sync::Arc;
+
+use crate::span::Span;
+use crate::text::Language;
+
+/// The length of every vector.
+pub const DIMENSIONS: usize = 384;
+
+/// A direction, in eight bits a dimension. `values` times `scale` has length 1.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Vector {
+    pub values: [i8; DIMENSIONS],
+    pub scale: f32,
+}
+
+impl Vector {
+    pub fn cosine(&self, other: &Self) -> f32 {
+        let products = self.values.iter().zip(&other.values);
+        let dot: i32 = products.map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
+        dot as f32 * (self.scale * other.scale)
+    }
+}
+
+/// What the model makes of one text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Embedding {
+    pub sentence: Vector,
+    /// Each word's place in the text, and its vector in that context. Punctuation is left out.
+    pub words: Vec<(Span, Vector)>,
+}
+
+/// A source of embeddings.
+pub trait Embedder: Send + Sync {
+    /// One answer for each text: `None` where there is no model, or the vector isn't ready.
+    /// Many texts in one call cost less than many calls.
+    fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>>;
+
+    /// Whether there is a model.
+    fn available(&self) -> bool;
+
+    /// Whether the model's vectors mean anything in `language`.
+    fn understands(&self, language: Language) -> bool;
+}
+
+/// The embedder for work without a model.
+pub struct NoModel;
+
+impl Embedder for NoModel {
+    fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>> {
+        vec![None; texts.len()]
+    }
+
+    fn available(&self) -> bool {
+        false
+    }
+
+    fn understands(&self, _: Language) -> bool {
+        false
+    }
+}

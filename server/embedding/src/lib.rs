@@ -1,0 +1,1 @@
+//! The embedding model, its download and its vector cache.

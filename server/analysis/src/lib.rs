@@ -4,12 +4,15 @@
 //! embeddings as data, and returns byte ranges and edits.
 
 pub mod body;
+pub mod config;
 pub mod decode;
 pub mod description;
 pub mod frontmatter;
 pub mod hosts;
 pub mod install;
 pub mod scores;
+pub mod severity;
+pub mod source;
 pub mod span;
 pub mod suite;
 pub mod text;

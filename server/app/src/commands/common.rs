@@ -1,0 +1,56 @@
+//! The flags that commands share.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde_json::{Value, json};
+use skill_analysis::hosts::Host;
+
+/// The formats of a command that has no others.
+#[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The workspace [default: the enclosing repository, else the current folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub root: Option<PathBuf>,
+    /// Write the result to a file
+    #[arg(long, value_name = "FILE", global = true)]
+    pub out: Option<PathBuf>,
+    /// The config file [default: the nearest skill-analyzer.toml]
+    #[arg(long, value_name = "FILE", global = true)]
+    pub config: Option<PathBuf>,
+    /// How loudly the six trigger tests are reported
+    #[arg(long, value_parser = ["recommended", "strict"], global = true)]
+    pub profile: Option<String>,
+    /// Judge by this host's rules, such as claude-code or codex; repeatable
+    #[arg(long, value_name = "HOST", value_delimiter = ',', global = true)]
+    pub host: Vec<Host>,
+    /// Count your personal and plugin skills as rivals
+    #[arg(long, global = true)]
+    pub installed: bool,
+    /// Whether to use the embedding model [default: auto]
+    #[arg(long, value_parser = ["auto", "required", "off"], global = true)]
+    pub semantic: Option<String>,
+    /// Neither read nor write cached vectors and results
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}
+
+impl Common {
+    /// The flags, as settings to lay over the config file.
+    pub fn settings(&self) -> Value {
+        json!({
+            "profile": self.profile,
+            "hosts": (!self.host.is_empty()).then_some(&self.host),
+            "installed": self.installed.then_some(true),
+            "semantic": self.semantic,
+        })
+    }
+}

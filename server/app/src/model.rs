@@ -1,0 +1,1 @@
+//! The embedding model, as the engine and the commands use it.

@@ -1,0 +1,119 @@
+//! Results go to standard output or a file; everything else goes to standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+use serde::Serialize;
+use skill_analysis::severity::Severity;
+
+use crate::files;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// The `version` of every JSON result.
+pub const JSON_VERSION: u32 = 1;
+
+pub fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::Critical => BAD,
+        Severity::High => WARN,
+        Severity::Medium => AnsiColor::Blue.on_default().bold(),
+        Severity::Low => DIM,
+    }
+}
+
+/// Writes a result for people. Its colours are dropped unless it goes to a terminal.
+pub fn text(out: Option<&Path>, styled: &str) -> Result<()> {
+    match out {
+        Some(_) => raw(out, &anstream::adapter::strip_str(styled).to_string()),
+        None => print(anstream::stdout().lock(), styled),
+    }
+}
+
+pub fn json(out: Option<&Path>, value: &impl Serialize) -> Result<()> {
+    let mut text = serde_json::to_string_pretty(value)?;
+    text.push('\n');
+    raw(out, &text)
+}
+
+/// Writes a result exactly as it is.
+pub fn raw(out: Option<&Path>, text: &str) -> Result<()> {
+    match out {
+        Some(file) => files::write(file, text.as_bytes()),
+        None => print(io::stdout().lock(), text),
+    }
+}
+
+fn print(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // The reader has all that it wants, as with `| head`.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn error(message: impl Display) {
+    report(BAD, "error", message);
+}
+
+pub fn warning(message: impl Display) {
+    report(WARN, "warning", message);
+}
+
+pub fn note(message: impl Display) {
+    report(BOLD, "note", message);
+}
+
+fn report(style: Style, label: &str, message: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ =
+        writeln!(anstream::stderr(), "{style}{label}{style:#}: {}", plain(&message.to_string()));
+}
+
+/// A skill's text as one line that a terminal will show and not obey.
+pub fn plain(text: &str) -> String {
+    let shown = |character| match character {
+        '\n' | '\r' | '\t' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// A skill's text as one line that Markdown will show and not obey, in a table cell too.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let plain = plain(text);
+    for (at, character) in plain.char_indices() {
+        let starts_link = character == ':' && plain[at..].starts_with("://");
+        let starts_block = at == 0 && "-+=".contains(character);
+        if "\\`*_[]<>|#~&$".contains(character) || starts_link || starts_block {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_terminal_gets_no_escape_codes() {
+        assert_eq!(plain("a\u{1b}[31m\nb\u{202e}"), "a\u{fffd}[31m b\u{fffd}");
+    }
+
+    #[test]
+    fn markdown_gets_no_markup() {
+        assert_eq!(markdown("![x](http://y) | `z`\n<b>"), r"!\[x\](http\://y) \| \`z\` \<b\>");
+    }
+}

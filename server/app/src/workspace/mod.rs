@@ -1,0 +1,1 @@
+//! The skills on disk and in open editor buffers.

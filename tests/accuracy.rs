@@ -1,0 +1,1 @@
+//! The predictions, on small libraries with known answers.

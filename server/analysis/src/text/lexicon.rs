@@ -27,6 +27,15 @@ pub(crate) fn entries(file: &'static str) -> impl Iterator<Item = &'static str> 
     lines(file).flat_map(str::split_whitespace)
 }
 
+/// The lines under `[name]` in a word file.
+pub(crate) fn section(file: &'static str, name: &str) -> impl Iterator<Item = &'static str> {
+    let heading = format!("[{name}]");
+    lines(file)
+        .skip_while(move |line| *line != heading)
+        .skip(1)
+        .take_while(|line| !line.starts_with('['))
+}
+
 fn stems(file: &'static str) -> FxHashSet<String> {
     entries(file).map(|word| stem(word, Language::English)).collect()
 }
@@ -92,6 +101,12 @@ pub fn is_everyday(stem: &str) -> bool {
 pub fn is_filler(stem: &str) -> bool {
     static STEMS: StemSet = LazyLock::new(|| stems(word_file!("filler.txt")));
     STEMS.contains(stem)
+}
+
+/// Is this the stem of a word that comes up in any conversation, such as "tell" or "news"?
+pub(crate) fn is_small_talk(stem: &str) -> bool {
+    static STEMS: StemSet = LazyLock::new(|| stems(word_file!("small-talk.txt")));
+    STEMS.contains(stem) || is_filler(stem)
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! Words, stems, sentences and languages. Spans are in the text given.
 
+pub(crate) mod grammar;
 mod language;
 pub(crate) mod lexicon;
+pub(crate) mod markers;
 mod quotes;
 mod sentences;
+pub(crate) mod tokens;
 mod words;
 
 pub use language::{Language, is_cjk, language};

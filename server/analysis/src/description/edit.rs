@@ -1,0 +1,251 @@
+//! Changes to a description's wording. Text in, text out.
+//!
+//! New clauses take the canonical form. A clause that is already there is extended in its
+//! author's own style.
+
+use itertools::Itertools;
+
+use super::{Parts, Trigger, TriggerKind};
+use crate::span::{Edit, Span};
+use crate::text::markers::{CONJUNCTION, EXCLUSION};
+use crate::text::tokens::{Kind, Token, span_of, tokens, trim_marks};
+use crate::text::{is_cjk, normalise, one_line, sentences};
+
+/// Adds the phrases that are not triggers yet.
+pub fn add_triggers(text: &str, phrases: &[String]) -> String {
+    let parts = Parts::parse(text);
+    let known: Vec<String> =
+        parts.triggers.iter().map(|trigger| normalise(&trigger.text)).collect();
+    let new: Vec<String> = phrases
+        .iter()
+        .map(|phrase| one_line(phrase.trim_end_matches('.')))
+        .filter(|phrase| !normalise(phrase).is_empty() && !known.contains(&normalise(phrase)))
+        .unique_by(|phrase| normalise(phrase))
+        .collect();
+    if new.is_empty() {
+        return text.to_owned();
+    }
+    let extension = parts.occasions.iter().rev().find_map(|clause| {
+        let tokens = tokens(text, clause.clone());
+        extend_quotations(text, &tokens, &new).or_else(|| extend_list(&tokens, &new))
+    });
+    if let Some(edit) = extension {
+        return edit.apply(text);
+    }
+    let sentence = format!("Use when user says: {}.", new.iter().map(|p| list_item(p)).join(", "));
+    let last_claim = parts.statement.iter().chain(&parts.occasions).map(|span| span.end).max();
+    let next =
+        sentences(text).into_iter().find(|span| span.start >= last_claim.unwrap_or(text.len()));
+    insert_sentence(text, next.map(|span| span.start), &sentence)
+}
+
+/// Adds `phrase` to what the skill is not for, and names the skill that is.
+pub fn add_exclusion(text: &str, phrase: &str, hand_to: Option<&str>) -> String {
+    let parts = Parts::parse(text);
+    let phrase = one_line(phrase.trim_end_matches('.'));
+    let pointer = hand_to.map(|name| format!(" (use {name})")).unwrap_or_default();
+    let key = normalise(&phrase);
+    if key.is_empty() {
+        return text.to_owned();
+    }
+    if let Some(known) = parts.exclusions.iter().find(|known| normalise(&known.text) == key) {
+        let is_named = parts.handoffs.iter().any(|handoff| Some(&*handoff.target) == hand_to);
+        let after = &text[known.span.end..];
+        let has_room = after.is_empty() || after.starts_with([',', '.', ';']);
+        let pointer = if is_named || !has_room { "" } else { &pointer };
+        return Edit::insert(known.span.end, pointer).apply(text);
+    }
+    let item = phrase + &pointer;
+    let extension = parts.negative.iter().rev().find_map(|clause| {
+        let in_clause = |span: &Span| clause.contains(&span.start);
+        let tokens = tokens(text, clause.clone());
+        let marker = &tokens[..EXCLUSION.opening(&tokens)?];
+        let list = trim_marks(&tokens[marker.len()..]);
+        let mut outside = list.iter().filter(|token| token.depth == 0);
+        let is_plain = !outside.any(|token| {
+            token.is_any(&[";", "—", "•", ":", "unless", "when", "if"])
+                || parts
+                    .handoffs
+                    .iter()
+                    .any(|h| in_clause(&h.span) && token.span.contains(&h.span.start))
+        });
+        let joint = match marker {
+            [.., word, colon] if word.is("for") && colon.is(":") => ", ",
+            [.., word] if word.is("for") => ", or for ",
+            _ => return None,
+        };
+        let end = span_of(list).filter(|_| is_plain && !ends_inside_quotation(text, list))?.end;
+        Some(Edit::insert(end, format!("{joint}{item}")))
+    });
+    match extension {
+        Some(edit) => edit.apply(text),
+        None => {
+            let before = parts.first_response_line.map(|line| line.start);
+            insert_sentence(text, before, &format!("Do NOT activate for: {item}."))
+        }
+    }
+}
+
+/// Takes a trigger out of its list. `None` if what is left would not read well.
+pub fn remove_trigger(text: &str, trigger: &Span) -> Option<String> {
+    let parts = Parts::parse(text);
+    let clause = parts.occasions.iter().find(|clause| clause.contains(&trigger.start))?;
+    let tokens = tokens(text, clause.clone());
+    let at = parts.triggers.iter().position(|known| known.span == *trigger)?;
+    let item = |at: usize| written(&tokens, parts.triggers.get(at)?);
+    let this = item(at)?;
+    // A neighbour in the same list has only a comma or a conjunction between.
+    let joint = |left: &Span, right: &Span| {
+        let between = text.get(left.end..right.start)?;
+        let words = tokens_of(between);
+        let rest = trim_marks(&words);
+        let is_joint = CONJUNCTION.strip(rest).is_empty() && !between.contains(['—', ':']);
+        is_joint.then_some(!rest.is_empty())
+    };
+    let before =
+        at.checked_sub(1).and_then(item).and_then(|span| Some((joint(&span, &this)?, span)));
+    let after = item(at + 1).and_then(|span| Some((joint(&this, &span)?, span)));
+    let edit = match (before, after) {
+        (Some((false, before)), Some((true, _))) => Edit::delete(before.end..this.end),
+        (_, Some((_, after))) => Edit::delete(this.start..after.start),
+        (Some((has_conjunction, before)), None) => {
+            // The item before becomes the last: it takes over the conjunction and the stop.
+            let earlier =
+                at.checked_sub(2).and_then(item).filter(|span| joint(span, &before) == Some(false));
+            let last = with_ending_of(&text[before.clone()], &text[this.clone()]);
+            match earlier.filter(|_| has_conjunction) {
+                Some(_) => {
+                    let conjunction = text[before.end..this.start].trim_start_matches([',', ' ']);
+                    Edit::replace(before.start..this.end, format!("{conjunction}{last}"))
+                }
+                None => Edit::replace(before.start..this.end, last),
+            }
+        }
+        (None, None) => {
+            let is_alone =
+                parts.triggers.iter().filter(|t| clause.contains(&t.span.start)).count() == 1;
+            let is_sentence = sentences(text).contains(clause);
+            let start = text[..clause.start].trim_end().len();
+            let says_no_more = !text[this.end..clause.end].contains(char::is_alphanumeric);
+            (is_alone && is_sentence && says_no_more && start > 0)
+                .then(|| Edit::delete(start..clause.end))?
+        }
+    };
+    Some(edit.apply(text))
+}
+
+/// Adds a First response line that names the skill, in place of any that is there.
+pub fn add_first_response(text: &str, skill_name: &str) -> String {
+    let line = format!("First response: \"Using the {skill_name} skill.\"");
+    match Parts::parse(text).first_response_line {
+        Some(old) => Edit::replace(old, line).apply(text),
+        None => insert_sentence(text, None, &line),
+    }
+}
+
+fn tokens_of(text: &str) -> Vec<Token<'_>> {
+    tokens(text, 0..text.len())
+}
+
+/// A trigger's span with its quotation marks.
+fn written(tokens: &[Token], trigger: &Trigger) -> Option<Span> {
+    let first = tokens.iter().find(|token| token.span.contains(&trigger.span.start))?;
+    let is_whole = trigger.kind != TriggerKind::Clause && trigger.span.end <= first.span.end;
+    Some(if is_whole { first.span.clone() } else { trigger.span.clone() })
+}
+
+/// `item`, with the comma tucked inside its closing quotation mark changed for what `model` has.
+fn with_ending_of(item: &str, model: &str) -> String {
+    let Some((body, mark)) =
+        item.strip_suffix(['"', '\'', '”', '’']).map(|body| item.split_at(body.len()))
+    else {
+        return item.to_owned();
+    };
+    let tucked = model.strip_suffix(mark).and_then(|rest| rest.chars().last());
+    let ending: String = tucked.filter(|c| ",.".contains(*c)).into_iter().collect();
+    format!("{}{ending}{mark}", body.trim_end_matches(','))
+}
+
+fn ends_inside_quotation(text: &str, tokens: &[Token]) -> bool {
+    tokens
+        .last()
+        .is_some_and(|last| last.kind == Kind::Quote && text[last.inner.clone()].ends_with('.'))
+}
+
+/// Adds to a clause's last run of quotations, with the same marks and commas.
+fn extend_quotations(text: &str, tokens: &[Token], new: &[String]) -> Option<Edit> {
+    let at = tokens.iter().rposition(|token| token.kind == Kind::Quote)?;
+    let last = &tokens[at];
+    let (open, close) =
+        (&text[last.span.start..last.inner.start], &text[last.inner.end..last.span.end]);
+    let quoted = |tucked: &'static str| {
+        new.iter().map(move |phrase| format!("{open}{}{tucked}{close}", phrase.replace('"', "'")))
+    };
+    let joints =
+        tokens[..at].iter().rev().take_while(|t| t.is_any(&[",", "or", "and", "ou"])).count();
+    let previous = tokens[..at - joints].last();
+    let Some(previous) = previous.filter(|token| token.kind == Kind::Quote) else {
+        let is_said =
+            previous.is_some_and(|token| token.is_any(&["says", "asks", ":", "with", "on"]));
+        let ends =
+            trim_marks(&tokens[at..]).len() == 1 && !ends_inside_quotation(text, &tokens[..=at]);
+        let mut phrases: Vec<String> = quoted("").collect();
+        let final_phrase = phrases.pop()?;
+        let more: String = phrases.iter().map(|phrase| format!(", {phrase}")).collect();
+        return (is_said && ends)
+            .then(|| Edit::insert(last.span.end, format!("{more} or {final_phrase}")));
+    };
+    let between = &text[previous.span.end..last.span.start];
+    let (after, comma, tucked) = if text[previous.inner.clone()].ends_with(',') {
+        (previous, " ", ",")
+    } else if between.contains(char::is_alphabetic) || ends_inside_quotation(text, &tokens[..=at]) {
+        (previous, ", ", "")
+    } else {
+        (last, if between.contains(',') { ", " } else { between }, "")
+    };
+    Some(Edit::insert(after.span.end, quoted(tucked).map(|p| format!("{comma}{p}")).join("")))
+}
+
+/// Adds to the end of an unquoted list after "says:", "Triggers:" or the like.
+fn extend_list(tokens: &[Token], new: &[String]) -> Option<Edit> {
+    let colon = tokens.iter().position(|token| token.is(":"))?;
+    let label = tokens[..colon].last()?;
+    let list = trim_marks(&tokens[colon..]);
+    let is_plain = !list.iter().any(|token| token.is_any(&["—", "•", ";", ":"]));
+    let takes_phrases =
+        label.is_any(&["says", "triggers", "phrases", "keywords", "terms", "on", "for"]);
+    let end = span_of(list).filter(|_| is_plain && takes_phrases)?.end;
+    Some(Edit::insert(end, new.iter().map(|phrase| format!(", {}", list_item(phrase))).join("")))
+}
+
+/// A phrase as an item of an unquoted list: quoted, if it would not be read back whole.
+fn list_item(phrase: &str) -> String {
+    let trial = Parts::parse(&format!("Use when user says: first, {phrase}, last."));
+    if trial.triggers.iter().map(|trigger| &*trigger.text).eq(["first", phrase, "last"])
+        && !phrase.ends_with(['?', '!'])
+    {
+        phrase.to_owned()
+    } else {
+        format!("\"{}\"", phrase.replace('"', "'"))
+    }
+}
+
+/// Puts `sentence` before the sentence that starts at `before`, or at the end.
+fn insert_sentence(text: &str, before: Option<usize>, sentence: &str) -> String {
+    let head = text[..before.unwrap_or(text.len())].trim_end();
+    let tail = &text[head.len()..];
+    if head.is_empty() {
+        let gap = if before.is_some() { " " } else { "" };
+        return format!("{sentence}{gap}{}", text.trim_start());
+    }
+    let last_line = head.rsplit('\n').next().unwrap_or(head).trim_start();
+    let in_list = head.contains('\n') && last_line.starts_with(['-', '*', '•']);
+    let joint = match head.trim_end_matches(['"', '\'', '”', '’']) {
+        _ if in_list => "\n",
+        end if end.ends_with(['.', '!', '?', '。', '！', '？']) => " ",
+        end if end.ends_with(is_cjk) => "。",
+        _ => ". ",
+    };
+    let gap = if before.is_some() && !tail.starts_with(char::is_whitespace) { " " } else { "" };
+    format!("{head}{joint}{sentence}{gap}{tail}")
+}

@@ -1,0 +1,322 @@
+//! Cuts a clause into its triggers or exclusions.
+
+use std::ops::Range;
+
+use super::clauses::{Clause, Role};
+use super::{Trigger, TriggerKind, handoffs};
+use crate::span::{Phrase, Span};
+use crate::text::grammar::{AUXILIARIES, DETERMINERS, Form, PRONOUNS, QUESTIONS, verb};
+use crate::text::markers::{ASKS, CONJUNCTION, REMARK, SAYS, SITUATION};
+use crate::text::tokens::{Kind, Token, span_of, trim_marks};
+use crate::text::{is_cjk, one_line, trim_span, word_count};
+
+/// A list's item of more words than this is a situation.
+const LONGEST_LISTED: usize = 10;
+
+/// What the words before a list say that its items are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Lead {
+    /// After "says:" or "Keywords:", each item stands as it is.
+    Verbatim,
+    /// After "mentions" or "for": topics and phrases.
+    Topics,
+    /// After "asks to": requests, each of which may list several objects.
+    Requests,
+    /// After "when".
+    Situations,
+}
+
+struct Item {
+    tokens: Range<usize>,
+    lead: Lead,
+    /// Has its own "mentions", "when" or the like.
+    led: bool,
+    /// Follows "or" or "and".
+    joined: bool,
+}
+
+pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
+    let mut found = Vec::new();
+    let mut add = |span: Span, kind| {
+        if text[span.clone()].contains(char::is_alphanumeric) {
+            found.push(Trigger { text: one_line(&text[span.clone()]), span, kind });
+        }
+    };
+    let content = clause.content();
+    for token in content {
+        let span = inside(text, token);
+        if is_command(&text[span.clone()]) {
+            add(span, TriggerKind::Command);
+        } else if token.kind == Kind::Quote {
+            add(span, TriggerKind::Quoted);
+        }
+    }
+    for item in items(clause.tokens, clause.content.clone()) {
+        let tokens = unquoted(text, &clause.tokens[item.tokens]);
+        let Some(span) = span_of(tokens) else { continue };
+        let is_listed = item.lead != Lead::Situations
+            && word_count(&text[span.clone()]) <= LONGEST_LISTED
+            && !tokens.iter().any(|token| token.is(","));
+        let span = if let [only] = tokens { only.inner.clone() } else { span };
+        add(span, if is_listed { TriggerKind::Listed } else { TriggerKind::Clause });
+    }
+    found.sort_by_key(|trigger| trigger.span.start);
+    found
+}
+
+pub(super) fn exclusions(text: &str, clause: &Clause) -> Vec<Phrase> {
+    let phrase = |span: Span| Phrase { text: one_line(&text[span.clone()]), span };
+    if clause.role == Role::Handoff {
+        let case = handoffs::case(text, clause.content());
+        return span_of(handoffs::before(text, case)).map(phrase).into_iter().collect();
+    }
+    let mut found = Vec::new();
+    let mut start = clause.content.start;
+    // What follows a dash explains the item before it.
+    for stretch in
+        clause.content().split_inclusive(|token| token.depth == 0 && token.is_any(&["—", ";"]))
+    {
+        let is_remark = start > clause.content.start
+            && (!clause.tokens[start - 1].is(";") || handoffs::is_clause(text, stretch, false));
+        let end = start + stretch.len();
+        for item in if is_remark { Vec::new() } else { items(clause.tokens, start..end) } {
+            let tokens = handoffs::before(text, &clause.tokens[item.tokens]);
+            let is_quotation = |token: &Token| token.kind == Kind::Quote;
+            if tokens.first().is_some_and(is_quotation) {
+                found.extend(
+                    tokens.iter().filter(|t| is_quotation(t)).map(|t| phrase(inside(text, t))),
+                );
+            } else {
+                found.extend(span_of(without_brackets(tokens)).map(phrase));
+            }
+        }
+        start = end;
+    }
+    found
+}
+
+pub(super) fn first_response(text: &str, clause: &Clause) -> Option<Phrase> {
+    let span = match trim_marks(clause.content()) {
+        [only] => only.inner.clone(),
+        tokens => span_of(tokens)?,
+    };
+    Some(Phrase { text: one_line(&text[span.clone()]), span })
+}
+
+/// A token without its quotation marks, and without the comma or stop tucked inside them.
+fn inside(text: &str, token: &Token) -> Span {
+    let span = trim_span(text, token.inner.clone(), |c| c.is_whitespace() || ",;，。".contains(c));
+    span.start..span.start + text[span].trim_end_matches('.').len()
+}
+
+fn is_command(word: &str) -> bool {
+    word.strip_prefix('/')
+        .is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(['/', '.']))
+}
+
+/// What an item says beyond its quotations and commands, if that can stand alone.
+fn unquoted<'t, 'a>(text: &str, tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let tokens = without_brackets(trim_marks(tokens));
+    let is_spoken =
+        |token: &Token| token.kind == Kind::Quote || is_command(&text[token.inner.clone()]);
+    let Some(at) = tokens.iter().position(|token| token.depth == 0 && is_spoken(token)) else {
+        return if tokens.iter().all(Token::is_mark) { &[] } else { tokens };
+    };
+    let before = &tokens[..at];
+    let lead = (0..at)
+        .find(|&i| before[i].is(":") || SAYS.opens(&before[i..]) || ASKS.opens(&before[i..]));
+    match lead {
+        Some(end) if end >= 3 => trim_marks(&before[..end]),
+        None if at >= 3 && !text[before[at - 1].span.clone()].starts_with(is_cjk) => tokens,
+        _ => &[],
+    }
+}
+
+/// `tokens` without the brackets that end them.
+fn without_brackets<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let Some(last) = tokens.last().filter(|token| token.is(")")) else { return tokens };
+    let open = tokens.iter().rposition(|token| token.is("(") && token.depth == last.depth);
+    trim_marks(&tokens[..open.unwrap_or(tokens.len() - 1)])
+}
+
+/// The lead that opens `tokens`, and its length.
+fn lead(tokens: &[Token]) -> Option<(Lead, usize)> {
+    let (lead, length) =
+        [(Lead::Situations, &SITUATION), (Lead::Requests, &ASKS), (Lead::Topics, &SAYS)]
+            .into_iter()
+            .filter_map(|(lead, markers)| Some((lead, markers.opening(tokens)?)))
+            .max_by_key(|&(_, length)| length)?;
+    let lead = match (lead, &*tokens[length - 1].key) {
+        (Lead::Topics | Lead::Requests, ":") => Lead::Verbatim,
+        (Lead::Requests, last) if last != "to" => Lead::Topics,
+        (Lead::Topics, "for") => Lead::Requests,
+        _ => lead,
+    };
+    Some((lead, length))
+}
+
+/// The lead that a clause's marker gives, and where the list starts. The two may share words,
+/// as in "Use when the user asks to".
+fn opening_lead(tokens: &[Token], content: &Range<usize>) -> (Lead, usize) {
+    let from = content.start.saturating_sub(4);
+    let shared = (from..=content.start).filter_map(|i| {
+        let (lead, length) = lead(&tokens[i..content.end])?;
+        (i + length >= content.start).then_some((lead, i + length))
+    });
+    let marker = &tokens[from..content.start];
+    let ends_with =
+        |keys: &[&str]| marker.iter().rev().find(|t| !t.is(":")).is_some_and(|t| t.is_any(keys));
+    let has_colon = marker.last().is_some_and(|token| token.is(":"));
+    match shared.max_by_key(|&(_, end)| end) {
+        Some(found) if !has_colon || found.1 == content.start => found,
+        _ if has_colon && !ends_with(&["when", "if"]) => (Lead::Verbatim, content.start),
+        _ if has_colon || ends_with(&["for", "on", "with", "avec", "sur", "include"]) => {
+            (Lead::Topics, content.start)
+        }
+        _ if ends_with(&["to"]) => (Lead::Requests, content.start),
+        // "before" and "after" belong to the situation.
+        _ if ends_with(&["before", "after", "during", "at"]) => {
+            (Lead::Situations, content.start - 1)
+        }
+        _ => (Lead::Situations, content.start),
+    }
+}
+
+/// The items of the list in `tokens[content]`.
+fn items(tokens: &[Token], content: Range<usize>) -> Vec<Item> {
+    let (mut current, start) = opening_lead(tokens, &content);
+    let mut items: Vec<Item> = Vec::new();
+    for piece in pieces(tokens, start..content.end) {
+        let words = &tokens[piece.clone()];
+        let conjunction = CONJUNCTION.opening(words).unwrap_or(0);
+        let rest = &words[conjunction..];
+        let may_lead = piece.start > start && (current != Lead::Verbatim || conjunction > 0);
+        // "when should I prune" is a request of its own, not a new situation.
+        let is_question = rest.get(1).is_some_and(|next| AUXILIARIES.contains(&*next.key));
+        let own = lead(rest).filter(|&(_, length)| may_lead && !is_question && length < rest.len());
+        if own.is_none() && may_lead && REMARK.opens(rest)
+            || rest.first().is_some_and(|t| t.is("even"))
+        {
+            continue;
+        }
+        current = own.map_or(current, |(lead, _)| lead);
+        let repeated = may_lead && rest.first().is_some_and(|token| token.is_any(&["for", "to"]));
+        let skip = conjunction + own.map_or(usize::from(repeated), |(_, length)| length);
+        if skip < words.len() {
+            let led = own.is_some()
+                || repeated
+                || tokens[..piece.start].last().is_none_or(|t| !t.is(","));
+            items.push(Item {
+                tokens: piece.start + skip..piece.end,
+                lead: current,
+                led,
+                joined: conjunction > 0,
+            });
+        }
+    }
+    join_objects(tokens, join_verbs(tokens, items))
+}
+
+/// The stretches between commas and the like.
+fn pieces(tokens: &[Token], within: Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = within.start;
+    let depth = tokens[within.clone()].iter().map(|token| token.depth).min().unwrap_or(0);
+    for i in within.clone().filter(|&i| tokens[i].depth == depth) {
+        let rest = &tokens[i..within.end];
+        if rest[0].is_any(&[",", ";", "—", "•", "|"]) {
+            pieces.push(start..i);
+            start = i + 1;
+        } else if let Some(length) = CONJUNCTION.opening(rest)
+            && i > start
+            && (rest[0].key.starts_with(is_cjk)
+                || tokens[i - 1].kind == Kind::Quote
+                || tokens[i - 1].is(")")
+                || (rest[0].is("or") && opens_with_lead(&rest[length..])))
+        {
+            pieces.push(start..i);
+            start = i;
+        }
+    }
+    pieces.push(start..within.end);
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}
+
+fn opens_with_lead(tokens: &[Token]) -> bool {
+    lead(tokens).is_some_and(|(_, length)| {
+        length < tokens.len() && !tokens[0].is_any(&["type", "requests"])
+    })
+}
+
+fn verb_form(token: &Token) -> Option<Form> {
+    let gerund = (token.key.len() > 5 && token.key.ends_with("ing")).then_some(Form::Gerund);
+    verb(&token.key).map(|(_, form)| form).or(gerund)
+}
+
+/// Makes one item of "create, edit, or delete a page".
+fn join_verbs(tokens: &[Token], items: Vec<Item>) -> Vec<Item> {
+    let mut joined: Vec<Item> = Vec::new();
+    for mut item in items {
+        let words = trim_marks(&tokens[item.tokens.clone()]);
+        let shares_object = words.len() > 1
+            && (item.joined || words[1].is_any(&["or", "and"]))
+            && item.lead != Lead::Verbatim;
+        let form = if shares_object { verb_form(&words[0]) } else { None };
+        while !item.led
+            && shares_object
+            && let Some(last) = joined.pop_if(|last| {
+                last.tokens.len() == 1
+                    && (last.lead == Lead::Requests && tokens[last.tokens.start - 1].is("to")
+                        || form.is_some() && (verb_form(&tokens[last.tokens.start]) == form))
+            })
+        {
+            item = Item { tokens: last.tokens.start..item.tokens.end, ..last };
+        }
+        joined.push(item);
+    }
+    joined
+}
+
+/// Makes one item of "writing a memo, letter, or report".
+fn join_objects(tokens: &[Token], items: Vec<Item>) -> Vec<Item> {
+    let mut joined: Vec<Item> = Vec::new();
+    for item in items {
+        let words = trim_marks(&tokens[item.tokens.clone()]);
+        match joined.last_mut() {
+            Some(last)
+                if !item.led
+                    && last.tokens.end + 2 >= item.tokens.start
+                    && is_another_object(&tokens[last.tokens.clone()], last.lead, words) =>
+            {
+                last.tokens.end = item.tokens.end;
+            }
+            _ => joined.push(item),
+        }
+    }
+    joined
+}
+
+fn is_another_object(before: &[Token], lead: Lead, words: &[Token]) -> bool {
+    let (Some(first), Some(opener)) = (words.first(), before.first()) else { return false };
+    let in_prose = matches!(lead, Lead::Requests | Lead::Situations);
+    if !in_prose || first.kind == Kind::Quote || first.key.starts_with(is_cjk) || before.len() > 40
+    {
+        return false;
+    }
+    if before.last().is_some_and(|token| token.kind == Kind::Quote || token.is(")")) {
+        return false;
+    }
+    let key = &*first.key;
+    let is_clause = QUESTIONS.contains(key)
+        || PRONOUNS.contains(key)
+        || words.iter().any(|token| AUXILIARIES.contains(&*token.key));
+    let has_object = words.iter().skip(1).take(2).any(|token| DETERMINERS.contains(&*token.key));
+    match verb_form(opener) {
+        Some(form) => {
+            let is_parallel = verb_form(first) == Some(form) && words.len() > 1;
+            !is_clause && !is_parallel && !has_object
+        }
+        None => words.len() == 1,
+    }
+}

@@ -43,8 +43,7 @@ impl Network {
         let model = if files.weights.extension().is_some_and(|kind| kind == "safetensors") {
             bert::load(&files.weights)
         } else {
-            Model::load_file(&files.weights)
-                .map_err(Into::into)
+            Model::load_file(&files.weights).map_err(Into::into)
         };
         let model = model.map_err(|cause| Error::file(&files.weights, cause))?;
         let node = |name| model.node_id(name).map_err(|cause| Error::file(&files.weights, cause));

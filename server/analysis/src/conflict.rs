@@ -1,0 +1,101 @@
+//! A pair of skills, with its scores put into bands.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::config::Bands;
+use crate::install::SkillId;
+use crate::library::Library;
+use crate::scores::Pair;
+use crate::severity::Severity;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Conflict {
+    pub a: SkillId,
+    pub b: SkillId,
+    pub pair: Pair,
+    pub band: Band,
+    pub collision_band: Severity,
+    /// Present from the fail band up.
+    pub class: Option<Class>,
+    /// Whether the two meet only where two plugins are both installed.
+    pub needs_both_plugins: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Band {
+    Pass,
+    Warn,
+    Fail,
+    Critical,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Class {
+    /// The same intent.
+    Duplicate,
+    /// Partly distinct scope.
+    Overlap,
+}
+
+impl Conflict {
+    pub fn new(library: &Library, a: SkillId, b: SkillId) -> Self {
+        let (pair, bands) = (library.index().pair(a, b), &library.config().bands);
+        let band = Band::of(pair.overlap, bands);
+        let passed = bands.collision.iter().filter(|&&floor| pair.collision.score >= floor).count();
+        let collision_band = Severity::WORST_FIRST[3 - passed];
+        let class = (band >= Band::Fail).then_some(if pair.same_intent {
+            Class::Duplicate
+        } else {
+            Class::Overlap
+        });
+        let needs_both_plugins = library.installs().needs_both_plugins(a, b);
+        Self { a, b, pair, band, collision_band, class, needs_both_plugins }
+    }
+
+    pub fn severity(&self) -> Severity {
+        let severity = match self.band {
+            Band::Pass => Severity::Low,
+            Band::Warn => Severity::Medium,
+            Band::Fail => Severity::High,
+            Band::Critical => Severity::Critical,
+        };
+        if self.needs_both_plugins { severity.lower() } else { severity }
+    }
+}
+
+impl Band {
+    pub fn of(overlap: u8, bands: &Bands) -> Self {
+        let passed = bands.overlap.iter().filter(|&&top| overlap > top).count();
+        [Self::Pass, Self::Warn, Self::Fail, Self::Critical][passed]
+    }
+}
+
+impl fmt::Display for Band {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["pass", "warn", "fail", "critical"][*self as usize])
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["DUPLICATE", "OVERLAP"][*self as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_band_includes_its_top() {
+        let bands = [20, 21, 50, 51, 80, 81].map(|overlap| Band::of(overlap, &Bands::default()));
+        assert_eq!(
+            bands,
+            [Band::Pass, Band::Warn, Band::Warn, Band::Fail, Band::Fail, Band::Critical]
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! One skill in its library: what rules, fixes and reports ask about it, each worked out once.
+
+use std::cell::OnceCell;
+
+use crate::conflict::Conflict;
+use crate::finding::{Fix, FixKind};
+use crate::hosts::{HostSet, listing};
+use crate::install::{Entry, SkillId};
+use crate::library::Library;
+use crate::queries::{self, Request, Trial};
+use crate::skill::Skill;
+use crate::span::Edit;
+use crate::text::Language;
+use crate::trigger_tests::{self, Tests};
+
+pub struct Context<'a> {
+    pub library: &'a Library,
+    pub id: SkillId,
+    pub entry: &'a Entry,
+    pub skill: &'a Skill,
+    given: Option<Vec<Request>>,
+    rivals: OnceCell<Vec<(SkillId, u8)>>,
+    conflicts: OnceCell<Vec<Conflict>>,
+    trials: OnceCell<Vec<Trial>>,
+    tests: OnceCell<Tests>,
+}
+
+/// How many of a skill's rivals get a finding each.
+pub const RIVALS_SHOWN: usize = 5;
+
+impl<'a> Context<'a> {
+    pub fn new(library: &'a Library, id: SkillId) -> Self {
+        let entry = library.entry(id);
+        Self {
+            library,
+            id,
+            entry,
+            skill: &entry.skill,
+            given: None,
+            rivals: OnceCell::new(),
+            conflicts: OnceCell::new(),
+            trials: OnceCell::new(),
+            tests: OnceCell::new(),
+        }
+    }
+
+    /// A context whose skill is tried on `requests`, in place of its trigger-test files.
+    pub fn with_requests(library: &'a Library, id: SkillId, requests: Vec<Request>) -> Self {
+        Self { given: Some(requests), ..Self::new(library, id) }
+    }
+
+    /// The hosts that the skill is judged by: none when there is no clue.
+    pub fn hosts(&self) -> HostSet {
+        self.entry.place.hosts
+    }
+
+    /// Whether only a typed command can load the skill.
+    pub fn manual_only(&self) -> bool {
+        self.skill.manual_only() || self.entry.place.manual_only
+    }
+
+    /// Whether a model is shown a description of this skill, to choose it by.
+    pub fn is_offered(&self) -> bool {
+        !self.manual_only() && !self.skill.listing.trim().is_empty()
+    }
+
+    /// The nearest competing skills and their overlap, worst first.
+    pub fn rivals(&self) -> &[(SkillId, u8)] {
+        self.rivals.get_or_init(|| {
+            if self.is_offered() { self.library.index().rivals(self.id) } else { Vec::new() }
+        })
+    }
+
+    /// The rivals past the pass band that the author hasn't accepted, worst first.
+    pub fn contested(&self) -> impl Iterator<Item = SkillId> {
+        let pass = self.library.config().bands.overlap[0];
+        let close = self.rivals().iter().take_while(move |(_, overlap)| *overlap > pass);
+        close
+            .map(|(rival, _)| *rival)
+            .filter(|&rival| !self.accepts(rival) && !self.silences("overlap", Some(rival)))
+    }
+
+    /// The first few of [`contested`](Self::contested), in detail.
+    pub fn conflicts(&self) -> &[Conflict] {
+        let details = |rival| Conflict::new(self.library, self.id, rival);
+        self.conflicts.get_or_init(|| self.contested().take(RIVALS_SHOWN).map(details).collect())
+    }
+
+    /// Whether the config lists this skill and `rival` as meant to overlap.
+    pub fn accepts(&self, rival: SkillId) -> bool {
+        self.library.config().accepts(&self.skill.name, self.name_of(rival))
+    }
+
+    pub fn name_of(&self, id: SkillId) -> &'a str {
+        &self.library.skill(id).name
+    }
+
+    /// The skill's requests, routed.
+    pub fn trials(&self) -> &[Trial] {
+        self.trials.get_or_init(|| {
+            if !self.is_offered() {
+                return Vec::new();
+            }
+            let given = self.given.clone().unwrap_or_else(|| queries::authored(self.entry));
+            let requests = queries::completed(self.library, self.id, self.rivals(), given);
+            queries::try_requests(self.library, self.id, requests)
+        })
+    }
+
+    pub fn tests(&self) -> &Tests {
+        self.tests.get_or_init(|| trigger_tests::run(self))
+    }
+
+    /// The most characters that the skill's hosts list in full.
+    pub fn limit(&self) -> usize {
+        listing::description_limit(self.hosts())
+    }
+
+    /// The edit that makes the listing read `new`, unless that grows it past the host's limit.
+    pub fn reword(&self, new: &str) -> Option<Edit> {
+        let fits = new.chars().count() <= self.limit().max(self.skill.listing.chars().count());
+        let editable = !self.entry.place.read_only && new != self.skill.listing;
+        (fits && editable).then(|| self.skill.edit_listing(new))?
+    }
+
+    /// A fix that adds English words to the listing, making it read `new`.
+    pub fn wording_fix(&self, title: &str, new: &str) -> Option<Fix> {
+        Some(Fix::new(
+            FixKind::Wording,
+            format!("{title}{}", self.language_note()),
+            self.id,
+            self.reword(new)?,
+        ))
+    }
+
+    /// What a title must add when its fix puts English into this skill's description.
+    pub fn language_note(&self) -> &'static str {
+        if self.skill.language == Language::English { "" } else { " (adds English text)" }
+    }
+}

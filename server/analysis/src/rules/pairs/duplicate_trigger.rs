@@ -1,0 +1,174 @@
+use itertools::Itertools;
+
+use crate::conflict::Band;
+use crate::context::{Context, RIVALS_SHOWN};
+use crate::description::{Trigger, edit};
+use crate::finding::{Finding, Fix, FixKind};
+use crate::install::SkillId;
+use crate::prose::{and_list, quote};
+use crate::rules::Rule;
+use crate::severity::Severity;
+use crate::skill::Stems;
+
+pub static RULE: Rule = Rule {
+    id: "duplicate-trigger",
+    summary: "Two competing skills claim the same trigger phrase",
+    severity: "high; critical above overlap 50; lower across plugins, or where something else tells the two apart",
+    page: "\
+When a user types a phrase that two descriptions list, the agent has nothing to choose by. Phrases \
+are compared without regard to case, spacing, punctuation or quotes.
+
+```yaml
+# pr-review
+description: Reviews a pull request. Use when user says: review my diff, check my code.
+# style-check
+description: Enforces the style guide. Use when user says: check my code, lint this.
+```
+
+Leave the phrase to one skill, or make each version say what is different: \"check my code's \
+style\". A lone keyword, or a situation that two unlike skills both mention, is rarely a whole \
+request, so it is only a hint.",
+    check,
+    fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    if !cx.is_offered() {
+        return Vec::new();
+    }
+    let triggers = cx.skill.parts.triggers.iter().zip(cx.library.trigger_keys(cx.id));
+    triggers
+        .unique_by(|(_, key)| *key)
+        .filter_map(|(trigger, key)| finding(cx, trigger, key))
+        .collect()
+}
+
+fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
+    let others = cx
+        .library
+        .claimants(cx.id, key)
+        .filter(|&other| !cx.accepts(other) && !cx.silences(RULE.id, Some(other)));
+    let others: Vec<SkillId> = others.take(RIVALS_SHOWN + 1).collect();
+    let rated =
+        others.iter().take(RIVALS_SHOWN).map(|&other| (severity(cx, trigger, other), other));
+    let rated: Vec<(Severity, SkillId)> = rated.sorted_by(|a, b| b.0.cmp(&a.0)).collect();
+    let &(severity, worst) = rated.first()?;
+
+    let names = rated.iter().map(|&(_, other)| format!("`{}`", cx.name_of(other)));
+    let names = and_list(names.chain((others.len() > RIVALS_SHOWN).then(|| "others".to_owned())));
+    let plugins = if cx.library.installs().needs_both_plugins(cx.id, worst) {
+        super::BOTH_PLUGINS
+    } else {
+        ""
+    };
+    let message = format!(
+        "{} is also a trigger of {names}, so it can't decide between them.{plugins}",
+        quote(&trigger.text)
+    );
+    let finding =
+        Finding::new(severity, cx.skill.file_span(trigger.span.clone()), message).against(worst);
+    Some(rated.iter().fold(finding, |finding, &(_, other)| {
+        let skill = cx.library.skill(other);
+        let theirs = skill
+            .parts
+            .triggers
+            .iter()
+            .zip(cx.library.trigger_keys(other))
+            .find(|(_, own)| *own == key);
+        let span = theirs
+            .map_or_else(|| skill.anchor(), |(trigger, _)| skill.file_span(trigger.span.clone()));
+        finding.related(other, span, format!("`{}` claims it here", skill.name))
+    }))
+}
+
+fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> Severity {
+    use crate::description::TriggerKind::{Clause, Command, Listed, Quoted};
+    let library = cx.library;
+    let known = cx.rivals().iter().find(|(rival, _)| *rival == other).map(|(_, overlap)| *overlap);
+    let band = Band::of(
+        known.unwrap_or_else(|| library.index().overlap(cx.id, other)),
+        &library.config().bands,
+    );
+    let is_request = match trigger.kind {
+        Quoted | Command => true,
+        Listed => {
+            Stems::of(&trigger.text, cx.skill.language).len() > 1 || trigger.text.contains(' ')
+        }
+        Clause => false,
+    };
+    let handed_over = library.hands_off(cx.id, other) || library.hands_off(other, cx.id);
+    let severity = match (is_request, band) {
+        (true, Band::Fail | Band::Critical) => Severity::Critical,
+        (true, _) if handed_over => Severity::Medium,
+        (true, _) => Severity::High,
+        (false, Band::Fail | Band::Critical) => Severity::Medium,
+        (false, _) => Severity::Low,
+    };
+    if library.installs().needs_both_plugins(cx.id, other) { severity.lower() } else { severity }
+}
+
+fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
+    let mut triggers = cx.skill.parts.triggers.iter();
+    let trigger = triggers.find(|trigger| cx.skill.file_span(trigger.span.clone()) == finding.span);
+    let removal = trigger.zip(finding.rival).and_then(|(trigger, rival)| {
+        let edit = cx.reword(&edit::remove_trigger(&cx.skill.listing, &trigger.span)?)?;
+        let before = cx.library.index().overlap(cx.id, rival);
+        let after = cx.library.with_edits(&[(cx.id, edit.clone())]).index().overlap(cx.id, rival);
+        let effect =
+            if after < before { format!(" (overlap {before} → {after})") } else { String::new() };
+        let title =
+            format!("Remove {}, leaving it to {}{effect}", quote(&trigger.text), cx.name_of(rival));
+        Some(Fix::new(FixKind::Wording, title, cx.id, edit))
+    });
+    Vec::from_iter(removal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::Library;
+    use crate::testing;
+
+    fn library(other: &str) -> Library {
+        testing::described(&[
+            ("tides", "Looks up tide times. Use when user says: low tide, plan my trip, harbour."),
+            ("trains", other),
+        ])
+    }
+
+    #[test]
+    fn matches_across_case_quotes_and_punctuation() {
+        let library =
+            library("Books rail tickets. Trigger with \"Plan  my trip!\" or \"next train\".");
+        let [finding] = &testing::findings(&RULE, &library)[..] else { panic!("one finding") };
+        assert!(finding.severity >= Severity::High && finding.message.contains("`trains`"));
+        assert_eq!(testing::underlined(&library, finding), "plan my trip");
+
+        let fixed = library.with_edits(&testing::fixes(&RULE, &library)[0].edits);
+        assert_eq!(
+            fixed.skill(0).listing,
+            "Looks up tide times. Use when user says: low tide, harbour."
+        );
+        assert_eq!(testing::findings(&RULE, &fixed), []);
+    }
+
+    #[test]
+    fn an_exclusion_is_no_claim() {
+        assert_eq!(
+            testing::findings(
+                &RULE,
+                &library("Books rail tickets. Do NOT activate for: low tide.")
+            ),
+            []
+        );
+    }
+
+    #[test]
+    fn a_lone_keyword_is_a_hint() {
+        let findings = testing::findings(
+            &RULE,
+            &library("Books rail tickets. Keywords: railway, platform, harbour."),
+        );
+        assert_eq!(findings.iter().map(|finding| finding.severity).collect_vec(), [Severity::Low]);
+    }
+}

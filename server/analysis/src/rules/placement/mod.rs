@@ -1,0 +1,5 @@
+//! Where a skill lives, and what a host makes of that.
+
+use super::Rule;
+
+pub const RULES: &[&Rule] = &[];

@@ -1,0 +1,88 @@
+use itertools::Itertools;
+
+use crate::context::Context;
+use crate::finding::{Finding, Fix};
+use crate::fixes::triggers;
+use crate::prose::{and_list, quote};
+use crate::rules::Rule;
+use crate::trigger_tests::{Detail, QueryResult};
+
+pub static RULE: Rule = Rule {
+    id: "keyword-coverage",
+    summary: "T1: requests use words that the description lacks",
+    severity: super::HINT_OR_LOUDER,
+    page: "\
+T1 is the share of a request's content words, stemmed, that the name and description have. With \
+several requests it is their median: 60% passes, 30% warns, and less fails.
+
+Many requests that work fail this test, because an agent also matches by meaning. So it is a hint \
+until the router too expects a request to miss. Then add the short phrase at the heart of that \
+request:
+
+```yaml
+description: Reviews a pull request. Use when user says: scan my diff, look over this change.
+```",
+    check,
+    fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let test = &cx.tests().keyword_coverage;
+    let lacks = |query: &QueryResult| {
+        let Detail::Missing(words) = &query.detail else { return String::new() };
+        let rarity = |word: &&String| {
+            let stems = crate::text::content_stems(word, cx.skill.language);
+            stems.first().map_or(0.0, |stem| cx.library.index().rarity(stem))
+        };
+        let telling = words.iter().sorted_by(|a, b| rarity(b).total_cmp(&rarity(a))).take(3);
+        and_list(telling.map(|word| quote(word)))
+    };
+    let advice = |query: &QueryResult| format!("The description lacks {}.", lacks(query));
+    super::on_queries(
+        cx,
+        test,
+        |_, _| true,
+        advice,
+        |worst| {
+            format!(
+                "T1 {}: the description has {}, and 60% passes. It lacks {}.",
+                test.result,
+                test.reason,
+                lacks(worst)
+            )
+        },
+    )
+}
+
+fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
+    let short = super::shortfalls(cx, &cx.tests().keyword_coverage).map(|(query, _)| query.trial);
+    Vec::from_iter(triggers::for_trials(cx, &short.collect_vec()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::queries::{Origin, Request};
+    use crate::testing;
+
+    #[test]
+    fn the_fix_makes_a_missed_request_fire() {
+        let library = testing::described(&[
+            ("tides", "Looks up tide times for a harbour."),
+            ("bread", "Suggests bread recipes."),
+        ]);
+        let requests =
+            || vec![Request::new("Can you check the water depth?", true, Origin::Authored)];
+        let cx = Context::with_requests(&library, 0, requests());
+        let finding = &RULE.findings(&cx)[0];
+        assert!(
+            finding.message.contains("fires no skill") && finding.message.contains("\"depth\""),
+            "{}",
+            finding.message
+        );
+
+        let fixed = library.with_edits(&cx.fixes(finding)[0].edits);
+        assert!(fixed.skill(0).listing.contains("Use when user says:"));
+        assert!(Context::with_requests(&fixed, 0, requests()).trials()[0].fires());
+    }
+}

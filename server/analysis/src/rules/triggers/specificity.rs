@@ -1,0 +1,30 @@
+use crate::context::Context;
+use crate::finding::Finding;
+use crate::prose::and_list;
+use crate::rules::{Rule, no_fix};
+
+pub static RULE: Rule = Rule {
+    id: "specificity",
+    summary: "T2: the description gives little to match on",
+    severity: super::HINT,
+    page: "\
+T2 gives two points each for nouns of the skill's domain, five or more trigger phrases and a First \
+response line, and one each for three or more sentences and a verb that names the job. Seven \
+passes, four warns, and less fails. Only English is judged.
+
+Most descriptions that work fall short of seven, so read it as a list of what could be added.",
+    check,
+    fix: no_fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let test = &cx.tests().specificity;
+    Vec::from_iter(super::hint(cx, test, || {
+        format!(
+            "T2 {}: specificity is {}, and 7 passes. It lacks {}.",
+            test.result,
+            test.reason,
+            and_list(&test.lacks)
+        )
+    }))
+}

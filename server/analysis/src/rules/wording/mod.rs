@@ -1,0 +1,5 @@
+//! What a description says.
+
+use super::Rule;
+
+pub const RULES: &[&Rule] = &[];

@@ -143,8 +143,8 @@ fn a_published_plugin_is_real_whatever_it_is_called() {
 fn skills_compete_only_where_one_host_reads_both() {
     let folders = [".claude/skills/a", ".gemini/skills/b", "skills/c", ".kiro/skills/d"];
     let apart = library(&folders.map(|folder| (folder, TIDES)));
-    let pairs = (0..4).tuple_combinations().filter(|&(a, b)| apart.competes(a, b)).collect_vec();
-    assert_eq!(pairs, [(0, 2), (1, 2), (2, 3)]);
+    let pairs = (0..4).array_combinations().filter(|&[a, b]| apart.competes(a, b)).collect_vec();
+    assert_eq!(pairs, [[0, 2], [1, 2], [2, 3]]);
     assert!(library(&[(".claude/skills/a", TIDES), (".cursor/skills/b", BREAD)]).competes(0, 1));
 }
 

@@ -12,6 +12,7 @@ pub mod hosts;
 pub mod install;
 pub mod scores;
 pub mod severity;
+pub mod skill;
 pub mod source;
 pub mod span;
 pub mod suite;

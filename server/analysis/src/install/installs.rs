@@ -5,9 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{
-    Budget, Clash, Entry, Outcome, Place, Seat, Setting, SkillId, budget, copies, namesakes,
-};
+use super::{Budget, Clash, Entry, Place, Seat, Setting, SkillId, budget, copies, namesakes};
 use crate::{
     config::Config,
     hosts::{Host, HostSet},
@@ -85,12 +83,6 @@ impl Installs {
     /// The fight over this skill's name, if a host would load another under it.
     pub fn clash(&self, id: SkillId) -> Option<&Clash> {
         self.clashes.get(&id)
-    }
-
-    /// The namesake that a host uses in this skill's place.
-    pub fn shadowed_by(&self, id: SkillId) -> Option<SkillId> {
-        let clash = self.clash(id).filter(|clash| clash.outcome == Outcome::Loses)?;
-        clash.others.first().copied()
     }
 }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::hosts::Host;
 use crate::severity::Severity;
 use crate::span::Span;
+use crate::{prose, rules};
 
 /// The name of the config file.
 pub const FILE_NAME: &str = "skill-analyzer.toml";
@@ -179,7 +180,10 @@ impl Config {
                 "`bands.collision` needs three rising numbers from 0 to 1".into(),
             ));
         }
-        None
+        let unknown = self.rules.keys().find(|id| rules::find(id).is_none())?;
+        let near = prose::closest(unknown, rules::all().map(|rule| rule.id));
+        let hint = near.map_or_else(String::new, |near| format!("; did you mean `{near}`?"));
+        Some((unknown, format!("no rule is called `{unknown}`{hint}")))
     }
 }
 
@@ -253,6 +257,7 @@ overlap = [30, 60, 90]
             ("profil = \"strict\"", 1, "profil"),
             ("\n\nhosts = [\"emacs\"]", 3, "unknown host"),
             ("\n[bands]\noverlap = [50, 20, 80]", 2, "rising"),
+            ("[rules]\novrelap = \"off\"", 2, "did you mean `overlap`"),
             ("version = 2", 1, "version 1"),
         ] {
             let error = Config::parse(text).unwrap_err();

@@ -54,14 +54,9 @@ impl<'a> Context<'a> {
         self.entry.place.hosts
     }
 
-    /// Whether only a typed command can load the skill.
-    pub fn manual_only(&self) -> bool {
-        self.skill.manual_only() || self.entry.place.manual_only
-    }
-
     /// Whether a model is shown a description of this skill, to choose it by.
     pub fn is_offered(&self) -> bool {
-        !self.manual_only() && !self.skill.listing.trim().is_empty()
+        !self.entry.manual_only() && !self.skill.listing.trim().is_empty()
     }
 
     /// The nearest competing skills and their overlap, worst first.

@@ -15,6 +15,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Report why skills will miss, misfire or collide
+    Check(commands::check::Args),
+    /// Rank every skill against a request
+    Rank(commands::rank::Args),
+    /// Show a rule's page
+    Explain(commands::explain::Args),
     /// Fetch the embedding model, or show its state
     Model(commands::model::Args),
     /// Refit the scoring weights from a folder of labelled data
@@ -25,6 +31,9 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<Status> {
         match self.command {
+            Command::Check(args) => commands::check::run(args),
+            Command::Rank(args) => commands::rank::run(args),
+            Command::Explain(args) => commands::explain::run(args),
             Command::Model(args) => commands::model::run(args),
             Command::Fit(args) => commands::fit::run(args),
         }

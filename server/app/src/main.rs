@@ -5,6 +5,8 @@ mod commands;
 mod files;
 mod model;
 mod output;
+mod project;
+mod settings;
 mod workspace;
 
 use std::process::ExitCode;
@@ -15,9 +17,8 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let status = cli::Cli::parse().run().unwrap_or_else(|error| {
-        output::error(format_args!("{error:#}"));
-        commands::Status::BadInput
-    });
+    let status =
+        cli::Cli::parse().run().inspect_err(|error| output::error(format_args!("{error:#}")));
+    let status = status.ok().filter(|_| !output::erred()).unwrap_or(commands::Status::BadInput);
     ExitCode::from(status as u8)
 }

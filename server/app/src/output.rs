@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use skill_analysis::severity::Severity;
 
@@ -19,6 +21,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// The `version` of every JSON result.
 pub const JSON_VERSION: u32 = 1;
+
+/// The line that ends a text result made of scores.
+pub const PREDICTION: &str = "Scores predict an agent's choice; they don't observe it.";
 
 pub fn severity_style(severity: Severity) -> Style {
     match severity {
@@ -59,8 +64,26 @@ fn print(mut stream: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// A bar on standard error, drawn only on a terminal, and wiped when it is dropped.
+pub fn progress_bar(label: &'static str, total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+    ProgressBar::new(total as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(label)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+static ERRED: AtomicBool = AtomicBool::new(false);
+
+/// Reports bad input. The command may go on, but it will end with status 2.
 pub fn error(message: impl Display) {
+    ERRED.store(true, Ordering::Relaxed);
     report(BAD, "error", message);
+}
+
+/// Whether [`error`] was called.
+pub fn erred() -> bool {
+    ERRED.load(Ordering::Relaxed)
 }
 
 pub fn warning(message: impl Display) {

@@ -151,7 +151,7 @@ impl Test {
 pub(crate) fn run(cx: &Context<'_>) -> Tests {
     let test = |measure: fn(&Context<'_>) -> Test| match () {
         () if cx.is_offered() => measure(cx),
-        () if cx.manual_only() => Test::skipped("manual-only"),
+        () if cx.entry.manual_only() => Test::skipped("manual-only"),
         () => Test::skipped("no description"),
     };
     Tests {

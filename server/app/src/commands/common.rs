@@ -1,10 +1,13 @@
 //! The flags that commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 use skill_analysis::hosts::Host;
+
+use crate::workspace;
 
 /// The formats of a command that has no others.
 #[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
@@ -44,6 +47,15 @@ pub struct Common {
 }
 
 impl Common {
+    /// The folder that `--root` names, or its default.
+    pub fn root(&self) -> Result<PathBuf> {
+        let Some(root) = &self.root else {
+            return Ok(workspace::find_root(&existing(Path::new("."))?));
+        };
+        ensure!(!root.is_file(), "{}: --root needs a folder", root.display());
+        existing(root)
+    }
+
     /// The flags, as settings to lay over the config file.
     pub fn settings(&self) -> Value {
         json!({
@@ -53,4 +65,15 @@ impl Common {
             "semantic": self.semantic,
         })
     }
+}
+
+/// The absolute form of a path that the user gave. Links are resolved, but for a file's own.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    let resolved = match path.symlink_metadata().map(|_| path.parent().zip(path.file_name())) {
+        Ok(Some((folder, name))) if !path.is_dir() => {
+            dunce::canonicalize(Path::new(".").join(folder)).map(|folder| folder.join(name))
+        }
+        _ => dunce::canonicalize(path),
+    };
+    resolved.with_context(|| format!("cannot open {}", path.display()))
 }

@@ -1,8 +1,11 @@
 //! One module for each command: its flags, and a thin call of the engine.
 
+pub mod check;
 pub mod common;
+pub mod explain;
 pub mod fit;
 pub mod model;
+pub mod rank;
 
 /// How a command ended: its exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,0 +1,211 @@
+//! The JSON of `check`.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+use skill_analysis::assessment::Assessment;
+use skill_analysis::conflict::{Band, Class, Conflict};
+use skill_analysis::finding::Finding;
+use skill_analysis::install::SkillId;
+use skill_analysis::library::Library;
+use skill_analysis::risks::{Level, Mode};
+use skill_analysis::severity::Severity;
+use skill_analysis::span::Span;
+use skill_analysis::trigger_tests::{Tests, rounded};
+
+use crate::output::JSON_VERSION;
+use crate::project::Project;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    version: u32,
+    semantic: bool,
+    skills: Vec<Skill<'a>>,
+    pairs: Vec<Pair<'a>>,
+    diagnostics: Vec<Diagnostic<'a>>,
+}
+
+#[derive(Serialize)]
+struct Skill<'a> {
+    path: &'a str,
+    name: &'a str,
+    description: Option<&'a str>,
+    /// The copy that stands for this one, where that is another file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copy_of: Option<&'a str>,
+    triggers: Vec<&'a str>,
+    exclusions: Vec<&'a str>,
+    handoffs: Vec<&'a str>,
+    health: u32,
+    tests: Option<&'a Tests>,
+    risks: BTreeMap<Mode, Level>,
+}
+
+#[derive(Serialize)]
+pub struct Pair<'a> {
+    a: &'a str,
+    b: &'a str,
+    overlap: u8,
+    band: Band,
+    class: Option<Class>,
+    collision: f64,
+    collision_band: Severity,
+    collision_parts: CollisionParts,
+    shared_triggers: Vec<String>,
+    shared_keywords: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct CollisionParts {
+    cosine: f64,
+    triggers: f64,
+    keywords: f64,
+}
+
+#[derive(Serialize)]
+pub struct Diagnostic<'a> {
+    path: &'a str,
+    rule: &'static str,
+    severity: Severity,
+    message: &'a str,
+    range: Range,
+    related: Vec<Related<'a>>,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    path: &'a str,
+    message: &'a str,
+    range: Range,
+}
+
+#[derive(Serialize)]
+pub struct Range {
+    pub start: Point,
+    pub end: Point,
+}
+
+/// Lines and columns start at 1, and columns count characters.
+#[derive(Serialize)]
+pub struct Point {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(project: &'a Project, assessments: &'a [Assessment]) -> Self {
+        let library = &project.library;
+        let diagnostics = assessments.par_iter().flat_map_iter(|assessment| {
+            assessment
+                .findings
+                .iter()
+                .map(|finding| Diagnostic::new(library, assessment.id, finding))
+        });
+        Self {
+            version: JSON_VERSION,
+            semantic: project.semantic(),
+            skills: assessments.iter().map(|assessment| Skill::new(library, assessment)).collect(),
+            pairs: conflicts(library, assessments)
+                .into_iter()
+                .map(|conflict| Pair::new(library, conflict))
+                .collect(),
+            diagnostics: diagnostics.collect(),
+        }
+    }
+}
+
+/// Each pair past the pass band, worst first, and once however many copies it has.
+pub fn conflicts(library: &Library, assessments: &[Assessment]) -> Vec<Conflict> {
+    let pairs = assessments.iter().flat_map(|assessment| {
+        assessment
+            .rivals
+            .iter()
+            .map(|&(rival, _)| (assessment.id.min(rival), assessment.id.max(rival)))
+    });
+    let group = |id| library.standing_copy(id);
+    let pairs: Vec<(SkillId, SkillId)> = pairs
+        .sorted_by_key(|&(a, b)| (group(a) != a, group(b) != b))
+        .unique_by(|&(a, b)| (group(a).min(group(b)), group(a).max(group(b))))
+        .collect();
+    let mut conflicts: Vec<Conflict> =
+        pairs.into_par_iter().map(|(a, b)| Conflict::new(library, a, b)).collect();
+    conflicts.sort_by_key(|conflict| (u8::MAX - conflict.pair.overlap, conflict.a, conflict.b));
+    conflicts
+}
+
+impl<'a> Skill<'a> {
+    fn new(library: &'a Library, assessment: &'a Assessment) -> Self {
+        let (entry, standing) =
+            (library.entry(assessment.id), library.standing_copy(assessment.id));
+        let parts = &entry.skill.parts;
+        let risks = assessment.details.iter().flat_map(|(_, risks)| risks);
+        Self {
+            path: &entry.path,
+            name: &entry.skill.name,
+            description: entry.skill.description(),
+            copy_of: (standing != assessment.id).then(|| library.entry(standing).path.as_str()),
+            triggers: parts.triggers.iter().map(|trigger| trigger.text.as_str()).collect(),
+            exclusions: parts.exclusions.iter().map(|exclusion| exclusion.text.as_str()).collect(),
+            handoffs: parts.handoffs.iter().map(|handoff| handoff.target.as_str()).collect(),
+            health: assessment.health,
+            tests: assessment.details.as_ref().map(|(tests, _)| tests),
+            risks: risks.map(|risk| (risk.mode, risk.level)).collect(),
+        }
+    }
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(library: &'a Library, conflict: Conflict) -> Self {
+        let collision = &conflict.pair.collision;
+        Self {
+            a: &library.entry(conflict.a).path,
+            b: &library.entry(conflict.b).path,
+            overlap: conflict.pair.overlap,
+            band: conflict.band,
+            class: conflict.class,
+            collision: rounded(collision.score),
+            collision_band: conflict.collision_band,
+            collision_parts: CollisionParts {
+                cosine: rounded(collision.cosine),
+                triggers: rounded(collision.triggers),
+                keywords: rounded(collision.keywords),
+            },
+            shared_triggers: conflict.pair.shared_triggers,
+            shared_keywords: conflict.pair.shared_keywords,
+        }
+    }
+}
+
+impl<'a> Diagnostic<'a> {
+    pub fn new(library: &'a Library, id: SkillId, finding: &'a Finding) -> Self {
+        let related = finding.related.iter().map(|related| Related {
+            path: &library.entry(related.skill).path,
+            message: &related.message,
+            range: Range::new(library, related.skill, &related.span),
+        });
+        Self {
+            path: &library.entry(id).path,
+            rule: finding.rule,
+            severity: finding.severity,
+            message: &finding.message,
+            range: Range::new(library, id, &finding.span),
+            related: related.collect(),
+        }
+    }
+}
+
+impl Range {
+    pub fn new(library: &Library, id: SkillId, span: &Span) -> Self {
+        let [start, end] = [span.start, span.end].map(|offset| {
+            let place = library.skill(id).source.position(offset);
+            // Editors don't show a byte order mark, so it takes no column.
+            Point {
+                line: place.line + 1,
+                column: place.before().trim_start_matches('\u{feff}').chars().count() + 1,
+            }
+        });
+        Self { start, end }
+    }
+}

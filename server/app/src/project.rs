@@ -1,0 +1,205 @@
+//! What a command works on: the skills that its paths and flags name, as a library.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use skill_analysis::assessment::Assessment;
+use skill_analysis::config::Config;
+use skill_analysis::hosts::discovery;
+use skill_analysis::install::{Entry, SkillId};
+use skill_analysis::library::Library;
+use skill_analysis::prose;
+use skill_analysis::source::Position;
+
+use crate::commands::common::{Common, existing};
+use crate::workspace::{self, Workspace};
+use crate::{model, output, settings};
+
+/// The skills on disk, before they are scored.
+pub struct Sources {
+    pub root: PathBuf,
+    pub config: Config,
+    pub entries: Vec<Entry>,
+    /// The files and folders to report on.
+    paths: Vec<PathBuf>,
+}
+
+pub struct Project {
+    pub root: PathBuf,
+    pub library: Library,
+    /// The skills to report on, in path order.
+    pub reported: Vec<SkillId>,
+}
+
+impl Sources {
+    /// Finds the skills. A folder in `paths` is a workspace. One skill's file or folder is judged
+    /// against the workspace around it. With no paths, the root is the workspace.
+    pub fn find(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        let mut paths: Vec<PathBuf> = paths.iter().map(|path| existing(path)).try_collect()?;
+        let mut root = common.root()?;
+        if let Some(outside) =
+            paths.first().filter(|path| common.root.is_none() && !path.starts_with(&root))
+        {
+            root = workspace::find_root(
+                skill_folder(outside).and_then(Path::parent).unwrap_or(outside),
+            );
+        }
+        if paths.is_empty() {
+            paths.push(root.clone());
+        }
+        let folders: Vec<PathBuf> =
+            paths.iter().map(|path| workspace_of(path, &root)).try_collect()?;
+        let folders: Vec<PathBuf> = folders.into_iter().unique().collect();
+        let config = settings::for_command(common, &folders[0])?;
+
+        let mut workspace = Workspace::scan(&root, &folders, &config);
+        let found = workspace.entries();
+        let passed_over = paths
+            .iter()
+            .filter(|path| path.is_file() && !found.iter().any(|entry| is_within(entry, path)));
+        for file in passed_over {
+            let (text, _) = workspace::read_text(file)
+                .with_context(|| format!("cannot read {}", file.display()))?;
+            workspace.set_buffer(file, Some(&text));
+        }
+        workspace.problems().iter().for_each(output::warning);
+        let entries = workspace.entries();
+        let any = entries.iter().any(|entry| !entry.place.read_only);
+        ensure!(
+            any,
+            "no SKILL.md found in {}",
+            folders.iter().map(|folder| folder.display()).join(", ")
+        );
+        Ok(Self { root, config, entries, paths })
+    }
+
+    /// Whether the command was asked to report on this skill.
+    pub fn covers(&self, entry: &Entry) -> bool {
+        !entry.place.read_only && self.paths.iter().any(|path| is_within(entry, path))
+    }
+
+    /// Scores the skills, with the model if the config wants it and it can be had.
+    pub fn score(self, common: &Common) -> Result<Project> {
+        let embedder = model::for_command(&self.config, !common.no_cache)?;
+        let reported = self.entries.iter().positions(|entry| self.covers(entry)).collect();
+        Ok(Project {
+            root: self.root,
+            library: Library::new(self.entries, self.config, embedder),
+            reported,
+        })
+    }
+}
+
+impl Project {
+    /// See [`Sources::find`].
+    pub fn open(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        Sources::find(common, paths)?.score(common)
+    }
+
+    /// The workspace around the skills that `wanted` names, and each of them.
+    pub fn with_skills(common: &Common, wanted: &[&str]) -> Result<(Self, Vec<SkillId>)> {
+        let paths: Option<Vec<PathBuf>> =
+            wanted.iter().map(|wanted| skill_file(Path::new(wanted))).collect();
+        let project = Self::open(common, &paths.unwrap_or_default())?;
+        let ids = wanted.iter().map(|wanted| project.skill(wanted)).try_collect()?;
+        Ok((project, ids))
+    }
+
+    /// The skill that a name, folder or file stands for.
+    pub fn skill(&self, wanted: &str) -> Result<SkillId> {
+        let library = &self.library;
+        let files = [PathBuf::from(wanted), self.root.join(wanted)].map(|path| skill_file(&path));
+        let at = |file: &PathBuf| library.ids().find(|&id| is_within(library.entry(id), file));
+        if let Some(id) = files.iter().flatten().find_map(at) {
+            return Ok(id);
+        }
+        let (plugin, name) =
+            wanted.rsplit_once(':').map_or((None, wanted), |(plugin, name)| (Some(plugin), name));
+        let in_plugin =
+            |&id: &SkillId| plugin.is_none() || library.entry(id).place.plugin.as_deref() == plugin;
+        let named = library
+            .named(wanted)
+            .iter()
+            .copied()
+            .chain(library.named(name).iter().copied().filter(in_plugin));
+        let standing = named.map(|id| library.standing_copy(id)).unique();
+        let nearest = standing.min_set_by_key(|&id| {
+            (library.entry(id).place.read_only, library.installs().seat(id).world != 0)
+        });
+        match nearest[..] {
+            [id] => Ok(id),
+            [] => {
+                match prose::closest(name, library.ids().map(|id| library.skill(id).name.as_str()))
+                {
+                    Some(near) => bail!("no skill is called `{wanted}`; did you mean `{near}`?"),
+                    None => bail!("no skill is called `{wanted}` in {}", self.root.display()),
+                }
+            }
+            _ => {
+                let paths = nearest.iter().take(5).map(|&id| &library.entry(id).path).join(", ");
+                bail!("several skills are called `{wanted}`; give one's path: {paths}")
+            }
+        }
+    }
+
+    /// Assesses the reported skills, with progress on a terminal.
+    pub fn assess(&self) -> Vec<Assessment> {
+        let suites = self.reported.iter().flat_map(|&id| &self.library.entry(id).suites);
+        for file in suites.unique_by(|file| &file.path) {
+            if let Err(error) = &file.suite {
+                let line = Position::of(&file.text, error.span.start).line + 1;
+                output::warning(format_args!(
+                    "{}:{line}: {}; its tests are left out",
+                    file.path, error.message
+                ));
+            }
+        }
+        let bar = output::progress_bar("Checking skills", self.reported.len());
+        self.library.assess_all(&self.reported, || bar.inc(1))
+    }
+
+    /// Whether the results use the embedding model.
+    pub fn semantic(&self) -> bool {
+        self.library.embedder().available()
+    }
+}
+
+fn is_within(entry: &Entry, path: &Path) -> bool {
+    // A skill that a link leads to is listed by one of its paths, which may not be the one given.
+    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let is_linked = || {
+        !entry.place.other_paths.is_empty()
+            && real(&entry.file).zip(real(path)).is_some_and(|(file, path)| file.starts_with(path))
+    };
+    entry.file.starts_with(path) || is_linked()
+}
+
+/// The `SKILL.md` that `path` is, or that it holds.
+fn skill_file(path: &Path) -> Option<PathBuf> {
+    let path = existing(path).ok()?;
+    if !path.is_dir() {
+        return is_skill_file(&path).then_some(path);
+    }
+    let files = path.read_dir().ok()?.flatten().map(|found| found.path());
+    files.filter(|file| is_skill_file(file)).min()
+}
+
+pub fn is_skill_file(file: &Path) -> bool {
+    file.file_name().and_then(|name| name.to_str()).is_some_and(discovery::is_skill_file)
+}
+
+fn skill_folder(path: &Path) -> Option<&Path> {
+    skill_file(path).and(if path.is_dir() { Some(path) } else { path.parent() })
+}
+
+/// The folder whose skills `path` is judged against.
+fn workspace_of(path: &Path, root: &Path) -> Result<PathBuf> {
+    let workspace = match skill_folder(path) {
+        Some(folder) if folder.starts_with(root) => root,
+        Some(folder) => folder.parent().unwrap_or(folder),
+        None if path.is_dir() => path,
+        None => bail!("{} is not a SKILL.md or a folder", path.display()),
+    };
+    Ok(workspace.to_owned())
+}

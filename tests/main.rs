@@ -2,7 +2,12 @@
 
 mod accuracy;
 mod cases;
+mod ci;
+mod debug;
 mod encodings;
+mod evidence;
 mod model;
+mod report;
+mod review;
 mod support;
 mod workspace;

@@ -1,0 +1,1 @@
+//! Debugging one skill: its audit, its tests and a better description.

@@ -1,0 +1,1 @@
+//! A whole library summed up: health, clusters and advice.

@@ -1,0 +1,1 @@
+//! The quality of one skill's instructions and bundled files.

@@ -1,0 +1,1 @@
+//! What an agent's transcripts show about its skills.

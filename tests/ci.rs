@@ -1,0 +1,1 @@
+//! Formats, baselines and other inputs, as CI uses them.

@@ -12,7 +12,7 @@ pub struct Problem {
     pub(super) cure: Option<Cure>,
 }
 
-/// `hosts::parsing::on_problem` says what each host does with each kind.
+/// `hosts::parsing::Flaw` says what each host does with each kind.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ProblemKind {
     /// Blank lines, spaces or a comment come before the opening `---`.

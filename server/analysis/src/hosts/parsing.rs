@@ -1,7 +1,10 @@
 //! How hosts read frontmatter: its fields, and what each host does when it is broken.
 
+use itertools::Itertools;
+
 use super::Host::{self, *};
 use super::HostSet;
+use crate::frontmatter::ProblemKind;
 
 /// A frontmatter field that some host reads.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -105,7 +108,125 @@ pub fn field(key: &str) -> Option<&'static FieldSpec> {
     FIELDS.iter().find(|field| field.key == key)
 }
 
+/// The field that the unknown `key` is surely a slip for.
+pub fn misspelt_field(key: &str) -> Option<&'static FieldSpec> {
+    let letters = |key: &str| key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let written = Some(key).filter(|key| key.len() <= 40 && field(key).is_none()).map(letters)?;
+    let near = FIELDS.iter().filter_map(|field| {
+        let known = letters(field.key);
+        let slips = match known.len() {
+            // A known key with a suffix, such as `description_zh`, is another key.
+            _ if key.starts_with(field.key) && key.len() > field.key.len() + 1 => 0,
+            10.. => 2,
+            8.. => 1,
+            // One other letter makes another word of a short key: `mode`, `content`.
+            _ => usize::from(known.chars().sorted().eq(written.chars().sorted())),
+        };
+        let distance = strsim::osa_distance(&known, &written);
+        (distance <= slips).then_some((distance, field))
+    });
+    near.min_by_key(|(distance, _)| *distance).map(|(_, field)| field)
+}
+
 /// Whether `key` holds sentences.
 pub fn is_prose(key: &str) -> bool {
     field(key).is_some_and(|field| field.kind == Kind::Prose)
+}
+
+/// What a host does with a skill that has some flaw.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Accepts,
+    /// Nothing confirms what it does.
+    Unknown,
+    /// It probably skips the skill, or some of its releases do.
+    MaySkip,
+    /// It loads the skill as if it had no frontmatter.
+    LosesFields,
+    /// It loads the skill, and takes the body's first paragraph as the description.
+    UsesBody,
+    /// It loads the skill, but never tells the model of it.
+    Hides,
+    Skips,
+    /// It gives an error.
+    Rejects,
+}
+
+impl Outcome {
+    /// Whether the flaw is known to do harm.
+    pub fn is_harmful(self) -> bool {
+        !matches!(self, Self::Accepts | Self::Unknown | Self::MaySkip)
+    }
+}
+
+/// Something wrong with a skill's form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    NoFrontmatter,
+    NoDescription,
+    NoName,
+    BadName,
+    NameMismatch,
+    UnknownField,
+    BadYaml,
+    /// An unquoted value, on one line, holds `: `.
+    OneLineColon,
+    /// An unquoted value, on one line, opens with a bracket, an `@` or a backtick.
+    OneLineOpening,
+    UnindentedQuote,
+    DuplicateKey,
+}
+
+impl Flaw {
+    pub fn of(problem: &ProblemKind) -> Self {
+        use ProblemKind::*;
+        match problem {
+            LateFence | BadFence | Unclosed => Self::NoFrontmatter,
+            Colon { one_line: true } => Self::OneLineColon,
+            Opening { with: '[' | '{' | '@' | '`', one_line: true } => Self::OneLineOpening,
+            UnindentedQuote => Self::UnindentedQuote,
+            DuplicateKey(_) => Self::DuplicateKey,
+            _ => Self::BadYaml,
+        }
+    }
+
+    /// What `host` does about this flaw.
+    pub fn outcome(self, host: Host) -> Outcome {
+        use Outcome::*;
+        #[rustfmt::skip]
+        let row = match self {
+            //                        Spec     Claude Code  claude.ai Codex    Gemini   VS Code  Cursor   OpenCode
+            Self::NoFrontmatter   => [Rejects, LosesFields, Rejects,  Skips,   Skips,   MaySkip, MaySkip, Skips],
+            Self::NoDescription   => [Rejects, UsesBody,    Rejects,  Skips,   Skips,   Skips,   Skips,   Hides],
+            Self::NoName          => [Rejects, Accepts,     Rejects,  Accepts, Skips,   Skips,   Skips,   Skips],
+            Self::BadName         => [Rejects, Accepts,     Rejects,  Accepts, Accepts, Skips,   Unknown, Accepts],
+            Self::NameMismatch    => [Rejects, Accepts,     Unknown,  Accepts, Accepts, MaySkip, MaySkip, Accepts],
+            Self::UnknownField    => [Accepts, Accepts,     Rejects,  Accepts, Accepts, Accepts, Accepts, Accepts],
+            Self::BadYaml         => [Rejects, LosesFields, Rejects,  Skips,   Accepts, Unknown, Unknown, Skips],
+            Self::OneLineColon    => [Rejects, Accepts,     Rejects,  Accepts, Accepts, Unknown, Unknown, Accepts],
+            Self::OneLineOpening  => [Rejects, LosesFields, Rejects,  Accepts, Accepts, Unknown, Unknown, Skips],
+            Self::UnindentedQuote => [Unknown, LosesFields, Accepts,  Accepts, Accepts, Unknown, Unknown, Accepts],
+            Self::DuplicateKey    => [Rejects, Unknown,     Accepts,  MaySkip, Accepts, Unknown, Unknown, Skips],
+        };
+        row[host as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_told_from_other_words() {
+        let meant = |key| misspelt_field(key).map(|field| field.key);
+        assert_eq!(meant("descripton"), Some("description"));
+        assert_eq!(meant("allowedTools"), Some("allowed-tools"));
+        assert_eq!(meant("disalowed_tools"), Some("disallowed-tools"));
+        assert_eq!(meant("user-invokable"), Some("user-invocable"));
+        assert_eq!(meant("Name"), Some("name"));
+        assert_eq!(meant("nmae"), Some("name"));
+        for other in ["name", "agents", "mode", "tools", "version", "content", "description_zh"] {
+            assert_eq!(meant(other), None, "{other}");
+        }
+    }
 }

@@ -2,14 +2,16 @@
 
 use super::Reason;
 
-/// Words that mark a backup wherever they stand last in a name: `skills.bak`, `skills-old`.
+/// Words that mark a backup when they end a name, as in `notes.bak`.
 const BACKUP_ENDINGS: &str =
     "archive archived backup backups bak copy deprecated disabled old orig";
-/// Whole names of backups, archives, drafts and other checkouts.
-const BACKUPS: &str = "archives attic draft drafts graveyard legacy obsolete retired snapshot \
+/// Further names of backups, archives, drafts and other checkouts.
+const BACKUPS: &str = "archives attic draft drafts graveyard inactive legacy obsolete retired \
     snapshots trash unused wip worktree worktrees";
+/// Words that say nothing of a folder's subject, so that `old-skills` reads as `old`.
+const NEUTRAL: &str = "agents claude codex cursor gemini plugin plugins skill skills";
 /// Whole names of test fixtures, templates and examples.
-const SAMPLES: &str = "boilerplate demo demos e2e eval evals example examples fixture fixtures \
+const SAMPLES: &str = "boilerplate demo demos evals example examples fixture fixtures \
     mocks sample samples scaffold scaffolds skeleton template templates test test-data \
     test-fixtures test-skills testdata tests";
 /// Names that mark a template even on the skill's own folder.
@@ -40,14 +42,20 @@ pub fn of_tree(parent: &str, name: &str) -> Option<Reason> {
     if name == "skills" {
         return None;
     }
-    let name = plain(name);
-    if is_language(&plain(parent), &name) {
-        Some(Reason::Translation)
-    } else if has(BACKUPS, &name) || is_backup(&name) {
-        Some(Reason::Backup)
-    } else {
-        has(SAMPLES, &name).then_some(Reason::Sample)
+    let words = plain(name);
+    if is_language(&plain(parent), &words) {
+        return Some(Reason::Translation);
     }
+    // `ad-copy` and `cloud-backup` are subjects; `ads copy` and `cloud.backup` are not.
+    let has_backup_ending = name.trim_start_matches('.').contains(['.', ' ']) && is_backup(name);
+    let mut telling =
+        words.split('-').filter(|word| !has(NEUTRAL, word) && !is_number(word)).peekable();
+    let says_only_backup = telling.peek().is_some()
+        && telling.all(|word| has(BACKUP_ENDINGS, word) || has(BACKUPS, word));
+    if has_backup_ending || says_only_backup {
+        return Some(Reason::Backup);
+    }
+    has(SAMPLES, &words).then_some(Reason::Sample)
 }
 
 /// Whether a skill's own folder name marks it as a blank to copy from.
@@ -59,8 +67,13 @@ pub fn is_blank(name: &str) -> bool {
 /// Whether a name ends as a backup's does, a date or counter aside: `notes copy 2`.
 pub fn is_backup(name: &str) -> bool {
     let name = plain(name);
-    let mut words = name.rsplit('-').filter(|word| !word.bytes().all(|b| b.is_ascii_digit()));
+    let mut words = name.rsplit('-').filter(|word| !is_number(word));
     words.next().is_some_and(|word| has(BACKUP_ENDINGS, word))
+}
+
+/// A date's part, a counter, or a version such as `v2`.
+fn is_number(word: &str) -> bool {
+    word.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub fn is_generated(name: &str) -> bool {
@@ -92,6 +105,7 @@ mod tests {
             ("", "skills.ja", Reason::Translation),
             ("skills-i18n", "it", Reason::Translation),
             ("", "_Archive", Reason::Backup),
+            ("", "old-skills-v1", Reason::Backup),
             ("", "skills.bak", Reason::Backup),
             ("", "backup-2025-03-01", Reason::Backup),
             ("", "skills copy 2", Reason::Backup),
@@ -104,8 +118,16 @@ mod tests {
 
     #[test]
     fn categories_are_not_signs() {
-        for name in ["testing", "hr", "it", "docs", "backup-tools", "de-risking", "test-automation"]
-        {
+        for name in [
+            "testing",
+            "hr",
+            "it",
+            "docs",
+            "backup-tools",
+            "de-risking",
+            "ad-copy",
+            "test-automation",
+        ] {
             assert_eq!(of_tree("skills", name), None, "{name}");
         }
     }

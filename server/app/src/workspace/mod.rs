@@ -108,8 +108,14 @@ impl Workspace {
 
     /// Walks the folders again, and reads only the files that have changed.
     pub fn rescan(&mut self) {
-        let open = self.open_skills.values().map(|open| open.file.as_path());
-        let outside = open.filter(|file| self.folder_of(file).is_none()).collect_vec();
+        let real_folders =
+            self.scope.folders.iter().map(|folder| paths::real(folder)).collect_vec();
+        let is_outside = |(real, open): &(&PathBuf, &OpenSkill)| {
+            self.folder_of(&open.file).is_none()
+                && !real_folders.iter().any(|at| real.starts_with(at))
+        };
+        let outside = self.open_skills.iter().filter(is_outside);
+        let outside = outside.map(|(_, open)| open.file.as_path()).collect_vec();
         self.scan = Arc::new(Scan::new(&self.scope, &outside, &self.scan));
     }
 

@@ -26,14 +26,22 @@ templates and files bundled inside another skill.",
     fix: no_fix,
 };
 
+/// How many copies are searched for one that loads, so that thousands don't take their square.
+const MOST_COPIES: usize = 64;
+
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let place = &cx.entry.place;
     if place.apart.is_some() || cx.skill.refusal.is_some() {
         return Vec::new();
     }
     let is_reached = |missed: &Load| {
-        let copies =
-            cx.library.installs().copies(cx.id).iter().map(|&id| &cx.library.entry(id).place);
+        let copies = cx
+            .library
+            .installs()
+            .copies(cx.id)
+            .iter()
+            .take(MOST_COPIES)
+            .map(|&id| &cx.library.entry(id).place);
         let mut loads = copies.filter(|place| !place.read_only).flat_map(|place| &place.loads);
         loads.any(|load| load.host == missed.host && load.obstacle.is_none())
     };

@@ -10,6 +10,8 @@ use crate::skill::Skill;
 const MOST_CANDIDATES: usize = 8;
 /// Namesakes are one skill when this share of the shorter description's words is in the longer.
 const ALIKE: f32 = 0.4;
+/// The same share for a name that has been given a prefix, which says less.
+const NEARLY_SAME: f32 = 0.8;
 
 /// For each entry, the copy that stands for it: the one that an author would edit.
 pub fn groups(entries: &[Entry]) -> Vec<SkillId> {
@@ -23,7 +25,9 @@ pub fn groups(entries: &[Entry]) -> Vec<SkillId> {
     for id in (0..entries.len()).sorted_by_cached_key(|&id| editing_order(&entries[id])) {
         let Entry { skill, place, .. } = &entries[id];
         let names = [skill.name.as_str(), skill.folder.as_str()].into_iter().dedup();
-        let namesakes = names.clone().filter_map(|name| by_name.get(name)).flatten();
+        let unprefixed = skill.name.match_indices('-').take(2).map(|(at, _)| &skill.name[at + 1..]);
+        let namesakes =
+            names.clone().chain(unprefixed).filter_map(|name| by_name.get(name)).flatten();
         let same_text = by_text.get(&(skill.name.as_str(), skill.listing.as_str()));
         let mut candidates =
             same_text.into_iter().chain(namesakes).chain(by_listing.get(skill.listing.as_str()));
@@ -58,7 +62,8 @@ pub(super) fn editing_order(entry: &Entry) -> impl Ord + use<'_> {
     let standing = (place.apart.is_some(), entry.skill.refusal.is_some(), place.read_only);
     let depth = entry.path.matches('/').count();
     let misnamed = entry.skill.name != entry.skill.folder;
-    (standing, place.generated, mirror, depth, misnamed, place.loads.is_empty(), &entry.path)
+    let name = (misnamed, entry.skill.name.len());
+    (standing, place.generated, mirror, depth, name, place.loads.is_empty(), &entry.path)
 }
 
 /// Namesakes in one folder of skills are a mistake, unless the later one is plainly a spare.
@@ -80,7 +85,9 @@ fn is_copy(a: &Entry, b: &Entry) -> bool {
         // An exporter may put a prefix on every name.
         let (x, y) = (&a.skill.name, &b.skill.name);
         let exported = b.place.generated || b.place.setting != a.place.setting;
-        return same_text && exported && (x.ends_with(y.as_str()) || y.ends_with(x.as_str()));
+        let is_near =
+            same_text || (!b.place.read_only && likeness(&a.skill, &b.skill) >= NEARLY_SAME);
+        return exported && is_near && (x.ends_with(y.as_str()) || y.ends_with(x.as_str()));
     }
     if same_text {
         return true;
@@ -91,21 +98,23 @@ fn is_copy(a: &Entry, b: &Entry) -> bool {
         return false;
     }
     let reason = b.place.apart.as_ref().map(|apart| apart.reason);
-    let bundled = matches!(
-        (a.place.setting, b.place.setting),
-        (Setting::Plain, Setting::Plugin) | (Setting::Plugin, Setting::Plain)
-    );
+    // A source and its bundle or mirror may have drifted far apart.
+    let settings = [a.place.setting, b.place.setting];
+    let is_derived = settings[0] != settings[1]
+        && settings.iter().any(|setting| matches!(setting, Setting::Plain | Setting::OtherHost));
     matches!(reason, Some(Reason::Translation | Reason::Backup))
-        || (same_name && !b.place.read_only && (bundled || b.place.generated))
+        || (same_name && !b.place.read_only && (is_derived || b.place.generated))
         || b.skill.listing.is_empty()
-        || alike(&a.skill, &b.skill)
+        // Words can't tell a translation from a stranger, so there the name decides.
+        || (same_name && a.skill.language != b.skill.language)
+        || likeness(&a.skill, &b.skill) >= ALIKE
 }
 
-fn alike(a: &Skill, b: &Skill) -> bool {
+/// The share of the shorter description's words that are in the longer.
+fn likeness(a: &Skill, b: &Skill) -> f32 {
     // The words of the name are among the stems, and say nothing here.
-    let of_name = a.name.split(['-', '_']).count();
+    let of_name = a.name.split(['-', '_']).count().min(b.name.split(['-', '_']).count());
     let shared = a.stems.shared_with(&b.stems).saturating_sub(of_name);
     let fewest = a.stems.len().min(b.stems.len()).saturating_sub(of_name).max(1);
-    // Words can't tell a translation from a stranger, so there the name decides.
-    a.language != b.language || shared as f32 >= ALIKE * fewest as f32
+    shared as f32 / fewest as f32
 }

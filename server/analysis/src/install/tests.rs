@@ -97,6 +97,18 @@ fn the_source_stands_for_its_mirrors_bundles_backups_and_translations() {
 }
 
 #[test]
+fn a_source_stays_one_with_its_prefixed_export_while_it_is_edited() {
+    let edited = format!("{TIDES} Covers beaches too.");
+    let library = library(&[
+        (".claude-plugin/plugin.json", r#"{"name": "all"}"#),
+        ("skills/sea-tides", TIDES),
+        ("skills/kitchen-tides", BREAD),
+        ("sea/tides", &edited),
+    ]);
+    assert_eq!(library.groups(), [2, 1, 2]);
+}
+
+#[test]
 fn one_description_under_two_names_is_two_rivals() {
     assert!(library(&[("skills/tides", TIDES), ("skills/sea-tides", TIDES)]).competes(0, 1));
 }

@@ -25,6 +25,9 @@ use super::{
     walk::{self, Base, Found, MOST_SKILLS, SkillPath},
 };
 
+/// Up to this many broken links in one folder are each an unreadable skill.
+const MOST_BROKEN_LINKS: usize = 5;
+
 type Cache<T> = FxHashMap<PathBuf, Parsed<T>>;
 
 /// What was on disk. It never changes, so workspaces share it.
@@ -131,6 +134,7 @@ impl Scan {
             })
         });
         found.dedup_by(|a, b| a.file == b.file);
+        self.drop_stale_mirrors(&scope.root, &mut found);
         let mut files = found.chunk_by(|a, b| a.real == b.real).collect_vec();
         if files.len() > MOST_SKILLS {
             files.truncate(MOST_SKILLS);
@@ -176,6 +180,20 @@ impl Scan {
         }
         let linked = found.iter().filter(|path| path.linked_file && path.real.is_file());
         self.folders.extend(linked.map(|path| paths::parent(&path.real).to_owned()));
+    }
+
+    /// Many broken links in one folder have one cause, so they are one problem rather than skills.
+    fn drop_stale_mirrors(&mut self, root: &Path, found: &mut Vec<SkillPath>) {
+        let mirror = |path: &SkillPath| {
+            let is_broken = path.linked_file && !path.file.exists();
+            is_broken.then(|| paths::parent(paths::parent(&path.file)).to_owned())
+        };
+        let mut stale = found.iter().filter_map(mirror).counts();
+        stale.retain(|_, links| *links > MOST_BROKEN_LINKS);
+        found.retain(|path| mirror(path).is_none_or(|folder| !stale.contains_key(&folder)));
+        for (folder, links) in stale {
+            self.report(root, &folder, &format!("{links} skills link to files that don't exist"));
+        }
     }
 
     /// The place of one real file, from all the paths to it.

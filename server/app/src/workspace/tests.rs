@@ -143,6 +143,18 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_mirror_of_broken_links_is_one_problem() {
+    let disk = Disk::with_skills(&["a"]);
+    for n in 0..6 {
+        disk.link(&format!(".gemini/skills/{n}/SKILL.md"), "moved.md");
+    }
+    let workspace = disk.scan();
+    assert_eq!(folders(&workspace), ["a"]);
+    assert_eq!(workspace.problems(), [".gemini/skills: 6 skills link to files that don't exist"]);
+}
+
 #[test]
 fn a_rescan_keeps_what_is_unchanged_and_sees_an_edit_within_one_tick() {
     let disk = Disk::with_skills(&["a", "b"]);

@@ -29,9 +29,19 @@ fn skill_paths(report: &Value) -> Vec<&str> {
     field(report["skills"].as_array().unwrap(), "path")
 }
 
-/// The names of the skills that `rank` can offer.
+/// The names of the skills that `rank --installed` can offer.
 fn offered(command: &mut std::process::Command) -> Vec<String> {
-    command.args(["rank", "tides", "--top", "0", "--semantic", "off", "--format", "json"]);
+    command.args([
+        "rank",
+        "tides",
+        "--installed",
+        "--top",
+        "0",
+        "--semantic",
+        "off",
+        "--format",
+        "json",
+    ]);
     let report = Outcome::of(command).json();
     let mut names = field(report["results"][0]["ranking"].as_array().unwrap(), "name");
     names.sort_unstable();
@@ -137,7 +147,7 @@ fn variables_move_the_personal_folders() {
     for folder in [".claude/skills/unused", "one/skills/for-claude", "two/skills/for-codex"] {
         add(&sandbox, sandbox.home.join(folder), TIDES);
     }
-    let mut command = sandbox.command(&["--installed"]);
+    let mut command = sandbox.command(&[]);
     command
         .env("CLAUDE_CONFIG_DIR", sandbox.home.join("one"))
         .env("CODEX_HOME", sandbox.home.join("two"));
@@ -157,11 +167,11 @@ fn only_the_installed_version_of_an_enabled_plugin_counts() {
     ] {
         add(&sandbox, shop.join(folder), TIDES);
     }
-    assert_eq!(offered(&mut sandbox.command(&["--installed"])), ["bread", "clouds", "newer"]);
+    assert_eq!(offered(&mut sandbox.command(&[])), ["bread", "clouds", "newer"]);
 
     let at = |version: &str| json!([{"installPath": shop.join(version)}]);
     let record = json!({"plugins": {"sea@shop": at("sea/1.9.0"), "sky@shop": at("sky/1.0.0")}});
     sandbox.write(plugins.join("installed_plugins.json"), record.to_string());
     sandbox.write(".claude/settings.json", r#"{"enabledPlugins": {"sky@shop": false}}"#);
-    assert_eq!(offered(&mut sandbox.command(&["--installed"])), ["bread", "older"]);
+    assert_eq!(offered(&mut sandbox.command(&[])), ["bread", "older"]);
 }

@@ -10,7 +10,7 @@ const SKILL_FOLDER: [&str; 3] = ["${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "
 /// A folder that skills have and projects don't. `scripts/` and `assets/` could be either's.
 const BUNDLED: [&str; 2] = ["references/", "./references/"];
 /// Words that make a path on their line an illustration, or a file yet to be written.
-const HYPOTHETICAL: [&str; 12] = [
+const HYPOTHETICAL: [&str; 13] = [
     "e.g",
     "for example",
     "such as",
@@ -23,6 +23,7 @@ const HYPOTHETICAL: [&str; 12] = [
     "move ",
     "generate",
     "example:",
+    "never ",
 ];
 /// Each costs a look at the disk.
 const MOST: usize = 200;
@@ -42,8 +43,13 @@ impl Reader {
         let mut at = 0;
         let mut hypothetical_from = None;
         for (i, piece) in content.split('`').enumerate() {
-            let paths =
-                if i % 2 == 1 { in_code(piece).into_iter().collect() } else { links(piece) };
+            let (before, after) = (&content[..at], &content[at + piece.len()..]);
+            let is_label = after.starts_with("`]");
+            let is_anothers = ["'s `", "’s `", "its `"].iter().any(|owner| before.ends_with(owner));
+            let paths = match i % 2 {
+                0 => links(piece),
+                _ => in_code(piece).filter(|_| !is_label && !is_anothers).into_iter().collect(),
+            };
             for path in paths {
                 let from = *hypothetical_from.get_or_insert_with(|| {
                     let lower = content.to_ascii_lowercase();

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::handoffs;
 use crate::span::Span;
 use crate::text::markers::{
-    CONDITION, CONJUNCTION, EXCLUSION, EXCLUSION_ANYWHERE, EXCLUSION_END, FIRST_RESPONSE, SAYS,
-    TRIGGER, TRIGGER_ANYWHERE, TRIGGER_END,
+    CONDITION, CONJUNCTION, CONTRAST, EXCLUSION, EXCLUSION_ANYWHERE, EXCLUSION_END, FIRST_RESPONSE,
+    SAYS, TRIGGER, TRIGGER_ANYWHERE, TRIGGER_END,
 };
 use crate::text::tokens::{Kind, Token, span_of, trim_marks};
 
@@ -212,21 +212,25 @@ pub(super) fn asides<'t, 'a>(text: &str, clause: &Clause<'t, 'a>) -> Vec<Clause<
     brackets.filter_map(aside).collect()
 }
 
-/// Passing contrasts in a positive clause: ", not legal advice".
+/// Passing contrasts in a positive clause: ", not legal advice", "rather than guessing".
 pub(super) fn contrasts(clause: &Clause) -> Vec<Span> {
-    let tokens = clause.tokens;
-    let mut found: Vec<Span> = Vec::new();
-    for (i, window) in tokens.windows(3).enumerate() {
-        let [joint, not, next] = window else { continue };
-        if joint.is_any(&[",", "—", "("])
-            && not.is("not")
-            && !next.is_any(&["just", "only", "merely", "sure", "found", "working", "yet"])
-        {
-            let rest = &tokens[i + 1..];
-            let length =
-                rest.iter().take_while(|t| !t.is_any(&[",", ";", "—", "(", ")", ":"])).count();
+    let mut found = Vec::new();
+    let mut rest = clause.tokens;
+    let mut after_pause = true;
+    while let [token, later @ ..] = rest {
+        let is_denial = after_pause
+            && token.is_any(&["not", "never"])
+            && !later.first().is_some_and(|next| {
+                next.is_any(&["just", "only", "merely", "sure", "found", "working", "yet"])
+            });
+        let is_pause = |token: &Token| token.is_any(&[",", ";", "—", "(", ")", ":"]);
+        let mut length = 1;
+        if is_denial || CONTRAST.opens(rest) {
+            length = rest.iter().take_while(|token| !is_pause(token)).count();
             found.extend(span_of(trim_marks(&rest[..length])));
         }
+        after_pause = is_pause(token);
+        rest = &rest[length..];
     }
     found
 }

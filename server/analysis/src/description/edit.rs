@@ -56,10 +56,11 @@ pub fn add_exclusion(text: &str, phrase: &str, hand_to: Option<&str>) -> String 
         return Edit::insert(known.span.end, pointer).apply(text);
     }
     let item = phrase + &pointer;
+    let opens_sentence = |clause: &Span| text[clause.clone()].starts_with(char::is_uppercase);
     let extension = parts.negative.iter().rev().find_map(|clause| {
         let in_clause = |span: &Span| clause.contains(&span.start);
         let tokens = tokens(text, clause.clone());
-        let marker = &tokens[..EXCLUSION.opening(&tokens)?];
+        let marker = &tokens[..EXCLUSION.opening(&tokens).filter(|_| opens_sentence(clause))?];
         let list = trim_marks(&tokens[marker.len()..]);
         let mut outside = list.iter().filter(|token| token.depth == 0);
         let is_plain = !outside.any(|token| {
@@ -92,43 +93,47 @@ pub fn remove_trigger(text: &str, trigger: &Span) -> Option<String> {
     let clause = parts.occasions.iter().find(|clause| clause.contains(&trigger.start))?;
     let tokens = tokens(text, clause.clone());
     let at = parts.triggers.iter().position(|known| known.span == *trigger)?;
-    let item = |at: usize| written(&tokens, parts.triggers.get(at)?);
-    let this = item(at)?;
-    // A neighbour in the same list has only a comma or a conjunction between.
-    let joint = |left: &Span, right: &Span| {
-        let between = text.get(left.end..right.start)?;
+    let item =
+        |offset: isize| written(&tokens, parts.triggers.get(at.checked_add_signed(offset)?)?);
+    // What joins two items of one list: a comma, or (true) a conjunction.
+    let joint = |left: isize| {
+        let between = text.get(item(left)?.end..item(left + 1)?.start)?;
         let words = tokens_of(between);
         let rest = trim_marks(&words);
         let is_joint = CONJUNCTION.strip(rest).is_empty() && !between.contains(['—', ':']);
         is_joint.then_some(!rest.is_empty())
     };
-    let before =
-        at.checked_sub(1).and_then(item).and_then(|span| Some((joint(&span, &this)?, span)));
-    let after = item(at + 1).and_then(|span| Some((joint(&this, &span)?, span)));
-    let edit = match (before, after) {
-        (Some((false, before)), Some((true, _))) => Edit::delete(before.end..this.end),
-        (_, Some((_, after))) => Edit::delete(this.start..after.start),
-        (Some((has_conjunction, before)), None) => {
+    // The text between two items, without the comma that only a list of three or more takes.
+    let conjunction = |left: isize, is_pair: bool| {
+        let between = &text[item(left)?.end..item(left + 1)?.start];
+        Some(if is_pair { between.trim_start_matches(',') } else { between })
+    };
+    let this = item(0)?;
+    let edit = match (joint(-1), joint(0)) {
+        (Some(false), Some(true)) => {
+            Edit::replace(item(-1)?.end..item(1)?.start, conjunction(0, joint(-2).is_none())?)
+        }
+        (None, Some(false)) if joint(1) == Some(true) => {
+            let pair = format!("{}{}", &text[item(1)?], conjunction(1, true)?);
+            Edit::replace(this.start..item(2)?.start, pair)
+        }
+        (_, Some(_)) => Edit::delete(this.start..item(1)?.start),
+        (Some(has_conjunction), None) => {
             // The item before becomes the last: it takes over the conjunction and the stop.
-            let earlier =
-                at.checked_sub(2).and_then(item).filter(|span| joint(span, &before) == Some(false));
-            let last = with_ending_of(&text[before.clone()], &text[this.clone()]);
-            match earlier.filter(|_| has_conjunction) {
-                Some(_) => {
-                    let conjunction = text[before.end..this.start].trim_start_matches([',', ' ']);
-                    Edit::replace(before.start..this.end, format!("{conjunction}{last}"))
-                }
-                None => Edit::replace(before.start..this.end, last),
+            let last = with_ending_of(&text[item(-1)?], &text[this.clone()]);
+            if has_conjunction && joint(-2) == Some(false) {
+                let joint = conjunction(-1, joint(-3).is_none())?;
+                Edit::replace(item(-2)?.end..this.end, format!("{joint}{last}"))
+            } else {
+                Edit::replace(item(-1)?.start..this.end, last)
             }
         }
         (None, None) => {
-            let is_alone =
-                parts.triggers.iter().filter(|t| clause.contains(&t.span.start)).count() == 1;
-            let is_sentence = sentences(text).contains(clause);
-            let start = text[..clause.start].trim_end().len();
+            let is_alone = item(-1).is_none() && item(1).is_none();
             let says_no_more = !text[this.end..clause.end].contains(char::is_alphanumeric);
-            (is_alone && is_sentence && says_no_more && start > 0)
-                .then(|| Edit::delete(start..clause.end))?
+            let start = text[..clause.start].trim_end().len();
+            let can_go = is_alone && says_no_more && start > 0 && sentences(text).contains(clause);
+            can_go.then(|| Edit::delete(start..clause.end))?
         }
     };
     Some(edit.apply(text))
@@ -184,6 +189,10 @@ fn extend_quotations(text: &str, tokens: &[Token], new: &[String]) -> Option<Edi
     let joints =
         tokens[..at].iter().rev().take_while(|t| t.is_any(&[",", "or", "and", "ou"])).count();
     let previous = tokens[..at - joints].last();
+    let mut lead = tokens[..at].iter().rev().filter(|token| token.kind == Kind::Word).take(5);
+    if lead.any(|token| token.is_any(&["don't", "doesn't", "not", "never", "without"])) {
+        return None;
+    }
     let Some(previous) = previous.filter(|token| token.kind == Kind::Quote) else {
         let is_said =
             previous.is_some_and(|token| token.is_any(&["says", "asks", ":", "with", "on"]));
@@ -242,7 +251,8 @@ fn insert_sentence(text: &str, before: Option<usize>, sentence: &str) -> String 
     let in_list = head.contains('\n') && last_line.starts_with(['-', '*', '•']);
     let joint = match head.trim_end_matches(['"', '\'', '”', '’']) {
         _ if in_list => "\n",
-        end if end.ends_with(['.', '!', '?', '。', '！', '？']) => " ",
+        end if end.ends_with(['.', '!', '?']) => " ",
+        end if end.ends_with(['。', '！', '？']) => "",
         end if end.ends_with(is_cjk) => "。",
         _ => ". ",
     };

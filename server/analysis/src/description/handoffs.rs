@@ -3,8 +3,11 @@
 use super::Handoff;
 use crate::span::Span;
 use crate::text::Language;
+use crate::text::grammar::UNNAMED;
 use crate::text::lexicon::is_stop;
-use crate::text::markers::{AFTER_NAME, CONDITION, CONJUNCTION, HANDOFF, POINTER};
+use crate::text::markers::{
+    AFTER_NAME, CONDITION, CONJUNCTION, DISTINCTION, HANDOFF, OWNER, POINTER,
+};
 use crate::text::tokens::{Kind, Token, trim_marks};
 
 /// Words such as "see other-skill", found at the start of some tokens.
@@ -14,10 +17,13 @@ struct Mention {
     name: Name,
     /// The words say so whatever stands around them: "belongs to", "use … instead".
     plain_spoken: bool,
+    /// The words send a request there, rather than only draw a distinction.
+    sends: bool,
 }
 
 struct Name {
-    span: Span,
+    /// One span, or several for "this-one/that-one".
+    spans: Vec<Span>,
     /// With a hyphen, a prefix, backticks or the word "skill": not an ordinary word.
     shaped: bool,
 }
@@ -28,31 +34,37 @@ pub(super) fn is_clause(text: &str, tokens: &[Token], opens_listing: bool) -> bo
     let Some((at, mention)) = first(text, tokens) else { return false };
     let after_condition = at > 0 && CONDITION.opens(tokens);
     if mention.plain_spoken {
-        return !opens_listing || at == 0 || after_condition;
+        return !opens_listing || after_condition;
     }
-    let next = tokens.get(at + mention.length);
+    let rest = &tokens[at + mention.length..];
     if at == 0 {
-        let has_purpose = next.is_some_and(|token| token.is_any(&["to", "and", "first"]));
-        return !opens_listing && !has_purpose && (mention.name.shaped || tokens[0].is("see"));
+        let has_purpose = rest.first().is_some_and(|token| token.is_any(&["to", "and", "first"]));
+        let is_own_tool = has_purpose || tokens[0].is_any(&["uses", "run", "load"]);
+        return !opens_listing && !is_own_tool && (mention.name.shaped || tokens[0].is("see"));
     }
     let after_comma = tokens[at - 1].is_any(&[",", ":"]);
+    // "A single file uses other-skill."
+    let has_own_subject = tokens[at].is_any(&["use", "uses"])
+        && !tokens[at - 1].is_any(&["it", "and", "skill", "which", "that", "to", ",", "also"])
+        && trim_marks(rest).first().is_none_or(|token| token.is("or"));
     (after_condition && (after_comma || mention.name.shaped))
-        || (!opens_listing && mention.name.shaped && tokens[at].is_any(&["see", "は", "場"]))
+        || (!opens_listing
+            && mention.name.shaped
+            && (has_own_subject || tokens[at].is_any(&["see", "場"])))
 }
 
 /// Does a hand-off start at `tokens[at]`, tacked on to a clause about something else?
 pub(super) fn is_afterthought(text: &str, tokens: &[Token], at: usize) -> bool {
-    let rest = &tokens[at..];
-    let joined = rest[0].is_any(&["then", "but", "otherwise", "and"]);
-    let mention = mention(text, &rest[usize::from(joined)..]);
-    !CONDITION.opens(tokens) && mention.is_some_and(|found| found.plain_spoken && found.name.shaped)
+    let joined = tokens[at].is_any(&["then", "but", "otherwise", "and"]);
+    let mention = mention(text, tokens, at + usize::from(joined));
+    mention.is_some_and(|found| found.plain_spoken && found.name.shaped) && !CONDITION.opens(tokens)
 }
 
 /// Where the first mention outside brackets starts.
 fn first(text: &str, tokens: &[Token]) -> Option<(usize, Mention)> {
     let depth = tokens.first()?.depth;
     let mut outside = (0..tokens.len()).filter(|&i| tokens[i].depth == depth);
-    outside.find_map(|i| Some((i, mention(text, &tokens[i..])?)))
+    outside.find_map(|i| Some((i, mention(text, tokens, i)?)))
 }
 
 /// The tokens before the first mention.
@@ -68,6 +80,9 @@ pub(super) fn case<'t, 'a>(text: &str, tokens: &'t [Token<'a>]) -> &'t [Token<'a
         return opening;
     }
     let rest = without("instead", &tokens[at + mention.length..]);
+    if OWNER.opens(&tokens[at + mention.length - 1..]) {
+        return trim_marks(rest);
+    }
     CONDITION.opening(rest).map_or(&[], |length| trim_marks(&rest[length..]))
 }
 
@@ -79,55 +94,70 @@ fn without<'t, 'a>(key: &str, tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 /// Every skill that a negative clause names.
 pub(super) fn all(text: &str, tokens: &[Token]) -> Vec<Handoff> {
     let mut found = Vec::new();
-    let mut add = |span: Span, certain| {
-        found.push(Handoff { target: text[span.clone()].to_owned(), span, certain });
+    let mut add = |name: Name, certain| {
+        let handoff = |span: Span| Handoff { target: text[span.clone()].to_owned(), span, certain };
+        found.extend(name.spans.into_iter().map(handoff));
     };
     let mut i = 0;
-    let mut in_list = false;
+    let (mut in_list, mut has_mention) = (false, false);
     while i < tokens.len() {
         let rest = &tokens[i..];
-        if let Some(mention) = mention(text, rest) {
-            add(mention.name.span, mention.name.shaped);
-            (i, in_list) = (i + mention.length, true);
+        if let Some(mention) = mention(text, tokens, i) {
+            let certain = mention.sends && mention.name.shaped;
+            (i, in_list, has_mention) = (i + mention.length, true, true);
+            add(mention.name, certain);
             continue;
         }
         // A name with no verb: alone in brackets, in backticks, or next in a list of names.
-        let is_joint = |token: &Token| token.is_any(&[",", "/", "+", "or", "and"]);
-        let in_brackets = i > 0 && tokens[i - 1].is("(");
-        if (in_list || in_brackets || rest[0].kind == Kind::Code)
-            && let Some((length, name)) = name(text, rest)
-            && (name.shaped || rest.get(length).is_some_and(|token| token.is(")")))
-        {
-            add(name.span, false);
-            (i, in_list) = (i + length, true);
-            continue;
+        let follows = |keys: &[&str]| i > 0 && tokens[i - 1].is_any(keys);
+        let is_another = has_mention && follows(&["to", "is", "and"]);
+        if let Some((length, name)) = name(text, rest) {
+            let is_alone =
+                (in_list || follows(&["("])) && rest.get(length).is_some_and(|t| t.is(")"));
+            let is_placed = in_list || is_another || follows(&["("]) || rest[0].kind == Kind::Code;
+            if is_alone || (name.shaped && is_placed) {
+                (i, in_list) = (i + length, true);
+                add(name, false);
+                continue;
+            }
         }
-        in_list &= is_joint(&rest[0]);
+        in_list &= rest[0].is_any(&[",", "/", "+", "or", "and"]);
         i += 1;
     }
     found
 }
 
-fn mention(text: &str, tokens: &[Token]) -> Option<Mention> {
-    let strong = HANDOFF.opening(tokens);
+/// The mention that starts at `all[at]`.
+fn mention(text: &str, all: &[Token], at: usize) -> Option<Mention> {
+    let tokens = &all[at..];
+    let opens_clause = at == 0 || all[at - 1].is_mark() || all[at - 1].is("and");
+    if opens_clause
+        && OWNER.opens(tokens.get(1..)?)
+        && let Some((_, name)) = name(text, &tokens[..1]).filter(|(_, name)| name.shaped)
+    {
+        return Some(Mention { length: 2, name, plain_spoken: true, sends: false });
+    }
     // "route refunds to other-skill"
     let routed = || {
         let to = || tokens.iter().take(12).position(|token| token.is("to"));
         tokens.first()?.is_any(&["route", "defer", "delegate"]).then(to)?.map(|at| at + 1)
     };
-    let strong = strong.or_else(routed);
+    let distinction = DISTINCTION.opening(tokens).filter(|_| opens_clause);
+    let strong = HANDOFF.opening(tokens).or_else(routed).or(distinction);
     let cue = strong.or_else(|| POINTER.opening(tokens))?;
     let articles = ["the", "dedicated", "separate", "sibling", "skill", "le", "la", "el", "den"];
-    let start =
-        cue + tokens[cue..].iter().take(3).take_while(|token| token.is_any(&articles)).count();
-    let (length, name) = name(text, &tokens[start..])?;
-    let length = start + length;
+    let skipped = tokens[cue..].iter().take(3).take_while(|token| token.is_any(&articles)).count();
+    let (length, name) = name(text, &tokens[cue + skipped..])?;
+    let length = cue + skipped + length;
     let instead = tokens.get(length).is_some_and(|token| token.is("instead"))
         && !tokens.get(length + 1).is_some_and(|token| token.is("of"));
-    if !name.shaped && start > cue {
-        return None;
-    }
-    Some(Mention { length, plain_spoken: instead || (strong.is_some() && name.shaped), name })
+    let plain_spoken = instead || (strong.is_some() && name.shaped);
+    (name.shaped || skipped == 0).then_some(Mention {
+        length,
+        name,
+        plain_spoken,
+        sends: distinction.is_none(),
+    })
 }
 
 /// The skill's name that opens `tokens`, and how many tokens it takes.
@@ -137,20 +167,36 @@ fn name(text: &str, tokens: &[Token]) -> Option<(usize, Name)> {
     let owner = written.strip_suffix("'s").or_else(|| written.strip_suffix("’s"));
     let prefixed = owner.unwrap_or(written);
     let bare = prefixed.trim_start_matches(['/', '$']).rsplit(':').next()?;
-    let is_name = bare.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && bare.contains(|c: char| c.is_ascii_lowercase())
-        && bare.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
-        && !is_stop(bare, Language::English)
-        && !matches!(bare, "instead" | "skill" | "skills" | "directly" | "case" | "cases");
-    if !is_name || (token.kind == Kind::Quote && !bare.contains('-')) {
+    let is_hyphenated = bare.split('/').all(|name| name.contains('-'));
+    if !bare.split('/').all(is_name) || (bare.contains('/') && !is_hyphenated) {
         return None;
     }
     let called_skill = rest.first().is_some_and(|token| token.is("skill"));
-    let shaped = called_skill || token.kind == Kind::Code || bare.contains('-') || bare != prefixed;
-    let ends = rest.first().is_none_or(Token::is_mark)
-        || rest[0].is("instead")
-        || (shaped && (AFTER_NAME.opens(rest) || CONJUNCTION.opens(rest)))
-        || (shaped && (owner.is_some() || token.kind == Kind::Code));
-    let end = token.inner.start + prefixed.len();
-    ends.then_some((1 + usize::from(called_skill), Name { span: end - bare.len()..end, shaped }))
+    let shaped = called_skill || token.kind == Kind::Code || is_hyphenated || bare != prefixed;
+    let ends = rest.first().is_none_or(Token::is_mark) || rest[0].is_any(&["instead", "skill"]);
+    let may_go_on = shaped
+        && token.kind != Kind::Quote
+        && (owner.is_some()
+            || token.kind == Kind::Code
+            || AFTER_NAME.opens(rest)
+            || CONJUNCTION.opens(rest));
+    if !(ends || may_go_on) || (token.kind == Kind::Quote && !shaped) {
+        return None;
+    }
+    let mut at = token.inner.start + prefixed.len() - bare.len();
+    let spans = bare.split('/').map(|name| {
+        at += name.len() + 1;
+        at - name.len() - 1..at - 1
+    });
+    Some((1 + usize::from(called_skill), Name { spans: spans.collect(), shaped }))
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && word.contains(|c: char| c.is_ascii_lowercase())
+        && word.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
+        && !is_stop(word, Language::English)
+        && !UNNAMED.contains(word)
+        && !word.ends_with("-only")
+        && !matches!(word, "instead" | "skill" | "skills" | "directly" | "first" | "case" | "cases")
 }

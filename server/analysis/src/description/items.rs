@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::clauses::{Clause, Role};
 use super::{Trigger, TriggerKind, handoffs};
 use crate::span::{Phrase, Span};
-use crate::text::grammar::{AUXILIARIES, DETERMINERS, Form, PRONOUNS, QUESTIONS, verb};
-use crate::text::markers::{ASKS, CONJUNCTION, REMARK, SAYS, SITUATION};
+use crate::text::grammar::{
+    AUXILIARIES, DETERMINERS, Form, NOUN_VERBS, PARTICLES, PRONOUNS, QUESTIONS, verb,
+};
+use crate::text::lexicon::is_stop;
+use crate::text::markers::{ASKS, CONDITION, CONJUNCTION, INSTANCES, REMARK, SAYS, SITUATION};
 use crate::text::tokens::{Kind, Token, span_of, trim_marks};
-use crate::text::{is_cjk, one_line, trim_span, word_count};
+use crate::text::{Language, is_cjk, one_line, trim_span, word_count};
 
 /// A list's item of more words than this is a situation.
 const LONGEST_LISTED: usize = 10;
@@ -22,6 +25,8 @@ enum Lead {
     Topics,
     /// After "asks to": requests, each of which may list several objects.
     Requests,
+    /// After "such as".
+    Instances,
     /// After "when".
     Situations,
 }
@@ -54,7 +59,10 @@ pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
     for item in items(clause.tokens, clause.content.clone()) {
         let tokens = unquoted(text, &clause.tokens[item.tokens]);
         let Some(span) = span_of(tokens) else { continue };
-        let is_listed = item.lead != Lead::Situations
+        let is_listed = !matches!(item.lead, Lead::Situations | Lead::Instances)
+            && (item.lead == Lead::Verbatim
+                || tokens.len() == 1
+                || verb_form(&tokens[0]) != Some(Form::Gerund))
             && word_count(&text[span.clone()]) <= LONGEST_LISTED
             && !tokens.iter().any(|token| token.is(","));
         let span = if let [only] = tokens { only.inner.clone() } else { span };
@@ -72,17 +80,22 @@ pub(super) fn exclusions(text: &str, clause: &Clause) -> Vec<Phrase> {
     }
     let mut found = Vec::new();
     let mut start = clause.content.start;
+    let has_colon = clause.marker().last().is_some_and(|token| token.is(":"));
     // What follows a dash explains the item before it.
     for stretch in
         clause.content().split_inclusive(|token| token.depth == 0 && token.is_any(&["—", ";"]))
     {
         let is_remark = start > clause.content.start
-            && (!clause.tokens[start - 1].is(";") || handoffs::is_clause(text, stretch, false));
+            && !(clause.tokens[start - 1].is(";")
+                && (has_colon || CONJUNCTION.opens(stretch) || CONDITION.opens(stretch))
+                && !handoffs::is_clause(text, stretch, false));
         let end = start + stretch.len();
         for item in if is_remark { Vec::new() } else { items(clause.tokens, start..end) } {
             let tokens = handoffs::before(text, &clause.tokens[item.tokens]);
             let is_quotation = |token: &Token| token.kind == Kind::Quote;
-            if tokens.first().is_some_and(is_quotation) {
+            if tokens.first().is_some_and(is_quotation)
+                && without_brackets(tokens).last().is_some_and(is_quotation)
+            {
                 found.extend(
                     tokens.iter().filter(|t| is_quotation(t)).map(|t| phrase(inside(text, t))),
                 );
@@ -120,7 +133,9 @@ fn unquoted<'t, 'a>(text: &str, tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let is_spoken =
         |token: &Token| token.kind == Kind::Quote || is_command(&text[token.inner.clone()]);
     let Some(at) = tokens.iter().position(|token| token.depth == 0 && is_spoken(token)) else {
-        return if tokens.iter().all(Token::is_mark) { &[] } else { tokens };
+        let says_nothing =
+            |token: &Token| token.is_mark() || is_stop(&token.key, Language::English);
+        return if tokens.iter().all(says_nothing) { &[] } else { tokens };
     };
     let before = &tokens[..at];
     let lead = (0..at)
@@ -141,11 +156,15 @@ fn without_brackets<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 
 /// The lead that opens `tokens`, and its length.
 fn lead(tokens: &[Token]) -> Option<(Lead, usize)> {
-    let (lead, length) =
-        [(Lead::Situations, &SITUATION), (Lead::Requests, &ASKS), (Lead::Topics, &SAYS)]
-            .into_iter()
-            .filter_map(|(lead, markers)| Some((lead, markers.opening(tokens)?)))
-            .max_by_key(|&(_, length)| length)?;
+    let (lead, length) = [
+        (Lead::Situations, &SITUATION),
+        (Lead::Requests, &ASKS),
+        (Lead::Topics, &SAYS),
+        (Lead::Instances, &INSTANCES),
+    ]
+    .into_iter()
+    .filter_map(|(lead, markers)| Some((lead, markers.opening(tokens)?)))
+    .max_by_key(|&(_, length)| length)?;
     let lead = match (lead, &*tokens[length - 1].key) {
         (Lead::Topics | Lead::Requests, ":") => Lead::Verbatim,
         (Lead::Requests, last) if last != "to" => Lead::Topics,
@@ -199,11 +218,15 @@ fn items(tokens: &[Token], content: Range<usize>) -> Vec<Item> {
         {
             continue;
         }
-        current = own.map_or(current, |(lead, _)| lead);
+        let is_timing = may_lead
+            && rest.first().is_some_and(|t| t.is_any(&["before", "after", "during"]))
+            && conjunction > 0;
+        current = own.map_or(if is_timing { Lead::Situations } else { current }, |(lead, _)| lead);
         let repeated = may_lead && rest.first().is_some_and(|token| token.is_any(&["for", "to"]));
         let skip = conjunction + own.map_or(usize::from(repeated), |(_, length)| length);
         if skip < words.len() {
             let led = own.is_some()
+                || is_timing
                 || repeated
                 || tokens[..piece.start].last().is_none_or(|t| !t.is(","));
             items.push(Item {
@@ -266,7 +289,9 @@ fn join_verbs(tokens: &[Token], items: Vec<Item>) -> Vec<Item> {
         while !item.led
             && shares_object
             && let Some(last) = joined.pop_if(|last| {
-                last.tokens.len() == 1
+                (last.tokens.len() == 1
+                    || last.tokens.len() == 2
+                        && PARTICLES.contains(&*tokens[last.tokens.end - 1].key))
                     && (last.lead == Lead::Requests && tokens[last.tokens.start - 1].is("to")
                         || form.is_some() && (verb_form(&tokens[last.tokens.start]) == form))
             })
@@ -314,7 +339,11 @@ fn is_another_object(before: &[Token], lead: Lead, words: &[Token]) -> bool {
     let has_object = words.iter().skip(1).take(2).any(|token| DETERMINERS.contains(&*token.key));
     match verb_form(opener) {
         Some(form) => {
-            let is_parallel = verb_form(first) == Some(form) && words.len() > 1;
+            // In "push a report, design doc", "design" is no verb.
+            let is_noun = NOUN_VERBS.contains(key)
+                && words.len() <= 3
+                && before.iter().take(3).any(|t| t.is_any(&["a", "an"]));
+            let is_parallel = verb_form(first) == Some(form) && words.len() > 1 && !is_noun;
             !is_clause && !is_parallel && !has_object
         }
         None => words.len() == 1,

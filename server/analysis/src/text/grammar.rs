@@ -25,6 +25,12 @@ classes! {
     MASS_NOUNS = "mass",
     NOUN_VERBS = "noun-verb",
     DOUBLING = "doubling",
+ADJECTIVES = "adjective",
+UNNAMED = "unnamed",
+TROUBLE = "trouble",
+META_NOUNS = "meta",
+TWO_PART_VERBS = "two-part",
+FRAMING_VERBS = "framing",
 }
 
 static VERBS: WordSet = LazyLock::new(|| {
@@ -72,6 +78,17 @@ fn is_base(word: &str) -> bool {
         || (root.len() > 6
             && !root.contains('-')
             && (root.ends_with("ize") || root.ends_with("ify")))
+}
+
+/// Does this word look like an adjective or a participle?
+pub(crate) fn is_adjective(word: &str) -> bool {
+    let endings = ["al", "ive", "ous", "ful", "less", "ble", "ic", "ed", "ly", "-ready", "-grade"];
+    ADJECTIVES.contains(word) || (word.len() > 5 && endings.iter().any(|end| word.ends_with(end)))
+}
+
+/// Does this noun look plural?
+pub(crate) fn is_plural(noun: &str) -> bool {
+    noun.ends_with('s') && !["ss", "us", "sis", "'s"].iter().any(|end| noun.ends_with(end))
 }
 
 /// "plan" to "planning".

@@ -1,1 +1,3 @@
-//! Debugging one skill: its audit, its tests and a better description.
+//! Why one skill goes wrong, and what to write instead.
+
+pub mod resolution;

@@ -1,0 +1,190 @@
+//! A report that is written once, and comes out as terminal text or as Markdown.
+//!
+//! Everything given to a page is plain text, and stays so. Only a name in backticks is markup.
+
+use anstyle::Style;
+use itertools::Itertools;
+
+use crate::output::{self, BAD, BOLD, DIM, GOOD, PREDICTION, WARN, plain};
+
+/// The column at which prose is wrapped on a terminal.
+const WIDTH: usize = 100;
+
+/// The words that are coloured when they fill a table's cell.
+const STYLES: [(&[&str], Style); 4] = [
+    (&["pass"], GOOD),
+    (&["warn", "medium"], WARN),
+    (&["fail", "high", "error", "dead"], BAD),
+    (&["skipped"], DIM),
+];
+
+pub struct Page {
+    is_markdown: bool,
+    blocks: Vec<String>,
+}
+
+impl Page {
+    pub fn text(title: &str) -> Self {
+        Self { is_markdown: false, blocks: vec![format!("{BOLD}{}{BOLD:#}", plain(title))] }
+    }
+
+    pub fn markdown(title: &str) -> Self {
+        Self { is_markdown: true, blocks: vec![format!("# {}", inline(title))] }
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.blocks.push(if self.is_markdown {
+            format!("## {}", inline(text))
+        } else {
+            format!("{BOLD}{}{BOLD:#}", plain(text))
+        });
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.blocks.push(if self.is_markdown { inline(text) } else { wrapped("  ", text) });
+    }
+
+    /// A description, to be read or copied whole.
+    pub fn quotation(&mut self, text: &str) {
+        let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+        self.blocks.push(if self.is_markdown {
+            lines.map(|line| format!("> {}", output::markdown(line.trim()))).join("\n>\n")
+        } else {
+            lines.join("\n").lines().map(|line| wrapped("      ", line)).join("\n")
+        });
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) {
+        let item = |item: &str| match self.is_markdown {
+            true => format!("- {}", inline(item)),
+            false => wrapped("  - ", item),
+        };
+        let block = items.into_iter().map(|text| item(text.as_ref())).join("\n");
+        self.blocks.push(block);
+    }
+
+    /// Labelled values. Those that are empty are left out.
+    pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
+        let facts = facts.into_iter().filter(|(_, value)| !value.is_empty()).collect_vec();
+        let width = facts.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        let fact = |(label, value): &(&str, String)| match self.is_markdown {
+            true => format!("- **{label}:** {}", inline(value)),
+            false => wrapped(&format!("  {label:width$}  "), value),
+        };
+        let block = facts.iter().map(fact).join("\n");
+        self.blocks.push(block);
+    }
+
+    /// On a terminal the last column is wrapped, and a line break in it starts a new line.
+    pub fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        let rows = [header.map(String::from)].into_iter().chain(rows).collect_vec();
+        if rows.len() > 1 {
+            self.blocks.push(if self.is_markdown { markdown_table(&rows) } else { columns(&rows) });
+        }
+    }
+
+    /// Lines that open with `+`, `-` or a space.
+    pub fn diff(&mut self, lines: impl IntoIterator<Item = (char, String)>) {
+        let lines = lines.into_iter();
+        self.blocks.push(if self.is_markdown {
+            // No line can close the fence, as each opens with a sign and the fence is the longest.
+            let body = lines.map(|(sign, line)| format!("{sign} {}", plain(&line))).join("\n");
+            let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest.max(2) + 1);
+            format!("{fence}diff\n{body}\n{fence}")
+        } else {
+            let mut styled = lines.map(|(sign, line)| {
+                let style = match sign {
+                    '+' => GOOD,
+                    '-' => BAD,
+                    _ => DIM,
+                };
+                format!("{style}{}{style:#}", wrapped(&format!("  {sign} "), &line))
+            });
+            styled.join("\n")
+        });
+    }
+
+    /// The page, with a last line on what its scores are worth.
+    pub fn finish(self, semantic: bool) -> String {
+        let basis = if semantic { "" } else { " With no embedding model, they go by words alone." };
+        let footer = match self.is_markdown {
+            true => format!("_{PREDICTION}{basis}_"),
+            false => format!("{DIM}{PREDICTION}{basis}{DIM:#}"),
+        };
+        let blocks = self.blocks.iter().filter(|block| !block.is_empty());
+        blocks.chain([&footer]).join("\n\n") + "\n"
+    }
+}
+
+/// Escaped Markdown, in which a simple name keeps its backticks.
+fn inline(text: &str) -> String {
+    let is_name = |piece: &str| {
+        !piece.is_empty() && piece.chars().all(|c| c.is_alphanumeric() || " -_:./".contains(c))
+    };
+    let pieces = text.split('`').collect_vec();
+    if pieces.len() % 2 == 0 || !pieces.iter().skip(1).step_by(2).all(|piece| is_name(piece)) {
+        return output::markdown(text);
+    }
+    let piece = |(at, piece): (usize, &str)| match at % 2 {
+        0 => output::markdown(piece),
+        _ => format!("`{piece}`"),
+    };
+    pieces.into_iter().enumerate().map(piece).collect()
+}
+
+/// `text` after `lead`, with later lines indented as far.
+fn wrapped(lead: &str, text: &str) -> String {
+    format!("{lead}{}", fill(text, lead.chars().count()))
+}
+
+/// `text` in lines that start at column `indent`, where the first is taken to stand already.
+fn fill(text: &str, indent: usize) -> String {
+    let room = WIDTH.saturating_sub(indent).max(40);
+    let (mut filled, mut used) = (String::new(), 0);
+    for word in plain(text).split(' ').filter(|word| !word.is_empty()) {
+        let length = word.chars().count();
+        if used > 0 && used + 1 + length > room {
+            filled += &format!("\n{:indent$}", "");
+            used = 0;
+        } else if used > 0 {
+            filled.push(' ');
+            used += 1;
+        }
+        filled += word;
+        used += length;
+    }
+    filled
+}
+
+fn markdown_table<const N: usize>(rows: &[[String; N]]) -> String {
+    let cell = |cell: &String| cell.lines().map(inline).join(" — ");
+    let mut lines =
+        rows.iter().map(|row| format!("| {} |", row.iter().map(cell).join(" | "))).collect_vec();
+    lines.insert(1, format!("|{}", "---|".repeat(N)));
+    lines.join("\n")
+}
+
+fn columns<const N: usize>(rows: &[[String; N]]) -> String {
+    let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let widths = (0..N - 1).map(width).collect_vec();
+    let indent = 2 + widths.iter().map(|width| width + 2).sum::<usize>();
+    let line = |(number, row): (usize, &[String; N])| {
+        let style_of = |cell: &str| match STYLES.iter().find(|(words, _)| words.contains(&cell)) {
+            _ if number == 0 => DIM,
+            found => found.map_or(Style::new(), |(_, style)| *style),
+        };
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| {
+            let style = style_of(cell);
+            format!("{style}{:width$}{style:#}  ", plain(cell))
+        });
+        let last = row[N - 1].lines().map(|line| fill(line, indent));
+        let (style, joint) = (style_of(&row[N - 1]), format!("\n{:indent$}", ""));
+        format!("  {}{style}{}{style:#}", cells.format(""), last.format(&joint))
+    };
+    rows.iter().enumerate().map(line).join("\n")
+}

@@ -9,10 +9,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 use crate::cache::{Cache, Key};
 use crate::network::Network;
 use crate::workers::Workers;
-use crate::{Embedding, Error, Files, Pinned, Progress, Store};
+use crate::{Embedding, Error, Files, Pinned, Progress, Store, bert};
 
 /// Part of every cache key. Raise it when the same model and text would give other bytes.
-const RECIPE: u32 = 1;
+const RECIPE: u32 = 2;
 /// Far more than the network reads of any real text.
 const MAX_TEXT_BYTES: usize = 8 * 1024;
 /// How many texts are tokenized before the workers get them.
@@ -52,7 +52,7 @@ impl Encoder {
                 (files, identity)
             }
         };
-        let seed = xxh3_64(format!("{RECIPE} {identity}").as_bytes());
+        let seed = xxh3_64(format!("{RECIPE} {} {identity}", bert::weight_range()).as_bytes());
         let cache = Cache::open(store.folder.as_deref().filter(|_| use_cache));
         let encoder = Self { source, store, files, seed, cache, workers: OnceLock::new() };
         if matches!(encoder.source, Source::Folder(_)) {
@@ -60,10 +60,6 @@ impl Encoder {
             encoder.embed(&[""], &|_| {}, &mut |_, _| {})?;
         }
         Ok(encoder)
-    }
-
-    pub fn files(&self) -> &Files {
-        &self.files
     }
 
     /// The embedding of `text`, if it is cached. This never loads or waits for the network.
@@ -98,9 +94,8 @@ impl Encoder {
         let workers = workers.as_ref().map_err(Error::clone)?;
         let total = missing.len() as u64;
         progress(Progress::Embed { done: 0, total });
-        let mut numbered: Vec<(usize, &str)> =
+        let numbered: Vec<(usize, &str)> =
             missing.iter().map(|(_, positions)| capped(texts[positions[0]])).enumerate().collect();
-        numbered.sort_by_key(|(_, text)| text.len());
         let (reply, results) = mpsc::channel();
         for some in numbered.chunks(SUBMIT_TEXTS) {
             workers.submit(some, missing.len(), &reply)?;

@@ -11,6 +11,7 @@ mod embedding;
 mod encoder;
 mod error;
 mod network;
+mod positioned;
 mod store;
 mod words;
 mod workers;

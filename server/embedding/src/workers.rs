@@ -10,13 +10,13 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use rten::ThreadPool;
+use rayon::ThreadPoolBuilder;
 
 use crate::network::{Network, Tokens};
 use crate::{Embedding, Error};
 
 /// Larger batches are no faster, and an urgent text would wait longer for one to end.
-const BATCH_TOKENS: usize = 256;
+const BATCH_TOKENS: usize = 128;
 const MAX_THREADS: usize = 8;
 
 /// Where a text's result goes, with the number that its caller gave it.
@@ -28,12 +28,12 @@ struct Job {
     reply: Reply,
 }
 
-/// The order of work: the smallest call first, then by length so that batches form.
+/// The order of work: the smallest call first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
     call_size: usize,
-    length: usize,
     arrival: u64,
+    length: usize,
 }
 
 struct Queue<T> {
@@ -52,14 +52,15 @@ impl<T> Queue<T> {
         self.jobs.insert(Turn { call_size, length, arrival: self.arrivals }, job);
     }
 
-    /// The most urgent job, and those right behind it that are as urgent and as long.
+    /// The most urgent job, and as many that are as urgent as fit beside it.
     fn pop_batch(&mut self) -> Vec<T> {
         let Some((first, job)) = self.jobs.pop_first() else { return Vec::new() };
-        let mut batch = vec![job];
-        while (batch.len() + 1) * first.length <= BATCH_TOKENS
-            && let Some(next) = self.jobs.first_entry()
-            && (next.key().call_size, next.key().length) == (first.call_size, first.length)
+        let (mut batch, mut tokens) = (vec![job], first.length);
+        while let Some(next) = self.jobs.first_entry()
+            && next.key().call_size == first.call_size
+            && tokens + next.key().length <= BATCH_TOKENS
         {
+            tokens += next.key().length;
             batch.push(next.remove());
         }
         batch
@@ -85,11 +86,10 @@ impl Shared {
     }
 
     fn work(&self) {
-        let pool = Arc::new(ThreadPool::with_num_threads(1));
         while let Some(jobs) = self.next_batch() {
             let (batch, callers): (Vec<_>, Vec<_>) =
                 jobs.into_iter().map(|job| (job.tokens, (job.number, job.reply))).unzip();
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.network.run(&batch, &pool)))
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.network.run(&batch)))
                 .unwrap_or_else(|_| Err(Error::run("it panicked")));
             let results: Vec<_> = match outcome {
                 Ok(embeddings) => embeddings.into_iter().map(Ok).collect(),
@@ -112,8 +112,9 @@ impl Workers {
         let workers = Self(Arc::new(Shared { network, queue, changed: Condvar::new() }));
         for _ in 0..thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS) {
             let shared = workers.0.clone();
-            let builder = thread::Builder::new().name("embed".into());
-            builder.spawn(move || shared.work()).map_err(Error::run)?;
+            // In a pool of its own, so that the matrix kernels stay on this one thread.
+            let pool = ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "embed".into());
+            pool.build().map_err(Error::run)?.spawn(move || shared.work());
         }
         Ok(workers)
     }
@@ -150,16 +151,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_small_call_overtakes_a_bulk_one_and_a_batch_has_one_length() {
+    fn a_small_call_overtakes_a_bulk_one() {
         let mut queue = Queue::new();
-        for (length, job) in [(100, "a"), (9, "b"), (100, "c"), (100, "d"), (9, "e")] {
+        for (length, job) in [(100, "a"), (9, "b"), (60, "c"), (60, "d"), (256, "e")] {
             queue.push(1000, length, job);
         }
-        assert_eq!(queue.pop_batch(), ["b", "e"]);
-        queue.push(1, 100, "urgent");
+        assert_eq!(queue.pop_batch(), ["a", "b"]);
+        queue.push(1, 5, "urgent");
         assert_eq!(queue.pop_batch(), ["urgent"]);
-        assert_eq!(queue.pop_batch(), ["a", "c"]);
-        assert_eq!(queue.pop_batch(), ["d"]);
+        assert_eq!(queue.pop_batch(), ["c", "d"]);
+        assert_eq!(queue.pop_batch(), ["e"]);
         assert!(queue.pop_batch().is_empty());
     }
 }

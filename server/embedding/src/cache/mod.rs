@@ -2,6 +2,8 @@
 
 mod memory;
 mod ring;
+#[cfg(test)]
+mod ring_tests;
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -20,6 +20,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Key;
+use crate::positioned::{read_at, write_at};
 
 const SLOT_BYTES: usize = 16;
 /// Sixteen slots: wide enough that a bucket practically never overflows before the ring does.
@@ -28,6 +29,8 @@ const INDEX_START: u64 = BUCKET_BYTES as u64;
 /// One slot for each kilobyte of the limit, where a short phrase takes two kilobytes.
 const LIMIT_PER_BUCKET: u64 = 16 << 10;
 const MAX_RECORD_BYTES: u32 = 1 << 20;
+/// No cache has had this many bytes written to it.
+const IMPLAUSIBLE_HEAD: u64 = 1 << 56;
 const LOCK_TRIES: u32 = 200;
 const LOCK_PAUSE: Duration = Duration::from_micros(500);
 
@@ -90,19 +93,21 @@ impl Ring {
     fn append(&self, key: Key, record: &[u8]) -> io::Result<()> {
         let mut head = [0; 8];
         read_at(&self.file, &mut head, 0)?;
-        let (mut position, length) = (u64::from_le_bytes(head), record.len() as u64);
+        let head = Some(u64::from_le_bytes(head)).filter(|&head| head < IMPLAUSIBLE_HEAD);
+        let (mut position, length) = (head.unwrap_or(0), record.len() as u64);
         let room = self.capacity - position % self.capacity;
         if room < length {
-            position = position.checked_add(room).unwrap_or(0);
+            position += room;
         }
         write_at(&self.file, record, self.offset(position))?;
-        write_at(&self.file, &position.wrapping_add(length).to_le_bytes(), 0)?;
+        write_at(&self.file, &(position + length).to_le_bytes(), 0)?;
 
-        // Take the key's own slot, else an empty one, else the oldest.
+        // Take the key's own slot, else an empty one, else the oldest. One from the future is damaged.
         let (bucket_start, slots) = self.bucket(key)?;
         let choice = (0..slots.len()).max_by_key(|&at| {
             let slot = slots[at];
-            (slot.tag == tag(key), slot.length == 0, position.wrapping_sub(slot.position))
+            let age = position.checked_sub(slot.position).unwrap_or(u64::MAX);
+            (slot.tag == tag(key), slot.length == 0, age)
         });
         let slot = Slot { position, length: length as u32, tag: tag(key) };
         let offset = bucket_start + (choice.unwrap_or(0) * SLOT_BYTES) as u64;
@@ -171,21 +176,4 @@ fn tag(key: Key) -> u32 {
 
 fn seal(key: Key, value: &[u8]) -> [u8; 16] {
     (xxh3_128(value) ^ key).to_le_bytes()
-}
-
-/// Leaves the rest of `buffer` as it is where the file ends.
-fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    #[cfg(unix)]
-    return std::os::unix::fs::FileExt::read_at(file, buffer, offset);
-    #[cfg(windows)]
-    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
-}
-
-/// A short write means a full disk.
-fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-    #[cfg(unix)]
-    let written = std::os::unix::fs::FileExt::write_at(file, bytes, offset)?;
-    #[cfg(windows)]
-    let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
-    if written < bytes.len() { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
 }

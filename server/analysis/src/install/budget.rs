@@ -27,7 +27,7 @@ pub struct Budget {
     /// The set's own longest descriptions, longest first, with their lengths.
     #[serde(skip)]
     pub largest: Vec<(SkillId, usize)>,
-    /// Where to report an overflow: the set's first skill, which stays put while others are edited.
+    /// Where to report an overflow: the standing copy of the set's first skill, which stays put.
     #[serde(skip)]
     pub anchor: SkillId,
 }
@@ -83,7 +83,7 @@ pub fn budgets(entries: &[Entry], seats: &[Seat], in_use: HostSet) -> Vec<Budget
             length + entries[id].skill.name.chars().count() + path + total.markup
         };
         let editable = sizes.iter().filter(|size| !entries[size.0].place.read_only);
-        let largest = editable.clone().map(|size| (size.0, size.2));
+        let largest = editable.clone().map(|size| (seats[size.0].group, size.2));
         Some(Budget {
             host,
             set: label(scope, first_path),
@@ -92,7 +92,7 @@ pub fn budgets(entries: &[Entry], seats: &[Seat], in_use: HostSet) -> Vec<Budget
             used: sizes.iter().map(cost).sum(),
             limit: total.limit,
             largest: largest.k_smallest_by_key(LARGEST, |&(id, n)| (Reverse(n), id)).collect(),
-            anchor,
+            anchor: seats[anchor].group,
         })
     };
     sets.into_iter().filter_map(budget).collect()

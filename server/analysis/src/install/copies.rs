@@ -70,7 +70,7 @@ pub(super) fn editing_order(entry: &Entry) -> impl Ord + use<'_> {
 fn may_share_a_collection(first: &Entry, later: &Entry) -> bool {
     let unloaded = later.place.loads.iter().all(|load| load.obstacle.is_some());
     let shelf = |entry: &'_ Entry| paths::parent(paths::parent(&entry.path)).to_owned();
-    later.place.apart.is_some()
+    (later.place.is_shelved() && later.place.apart != first.place.apart)
         || (unloaded && signs::is_backup(&later.skill.folder))
         || (first.skill.listing == later.skill.listing
             && first.skill.name == later.skill.name

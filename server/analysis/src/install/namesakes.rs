@@ -60,10 +60,10 @@ pub fn clashes(entries: &[Entry], seats: &[Seat], in_use: HostSet) -> FxHashMap<
     let mut holders: FxHashMap<(Host, u32, Namespace, &str), Vec<Holder>> = FxHashMap::default();
     let mut everywhere: FxHashMap<(Host, &str), Vec<Holder>> = FxHashMap::default();
     for (id, Entry { skill, place, .. }) in entries.iter().enumerate() {
-        if skill.refusal.is_some() || place.apart.is_some() {
+        let world = seats[id].world;
+        if skill.refusal.is_some() || (place.is_shelved() && world != 0) {
             continue;
         }
-        let world = seats[id].world;
         for load in &place.loads {
             if load.obstacle.is_some() || !in_use.contains(load.host) {
                 continue;
@@ -71,7 +71,11 @@ pub fn clashes(entries: &[Entry], seats: &[Seat], in_use: HostSet) -> FxHashMap<
             let discovery = Discovery::of(load.host);
             let by_folder = discovery.identity == Identity::Folder && load.plugin().is_none();
             let name = if by_folder { load.folder() } else { &skill.name };
-            let holder = Holder { id, order: order(load, &discovery), collection: None };
+            // A host may still give a plugin's prefix to a skill that is linked in from one.
+            let may_get_prefix = place.plugin.is_some() && load.plugin().is_none() && !by_folder;
+            let collection =
+                (may_get_prefix && discovery.prefixes_plugins).then_some(&*place.collection);
+            let holder = Holder { id, order: order(load, &discovery), collection };
             if place.read_only && (load.plugin().is_none() || !discovery.prefixes_plugins) {
                 everywhere.entry((load.host, name)).or_default().push(holder);
             } else {

@@ -37,6 +37,11 @@ impl Place {
         Layout::new([], [], HostSet::of(hosts)).place(&[sighting], false)
     }
 
+    /// Whether it is in a tree that no host is meant to load, such as a backup or a fixture.
+    pub fn is_shelved(&self) -> bool {
+        self.apart.as_ref().is_some_and(|apart| apart.reason != Reason::Outside)
+    }
+
     /// The plugins that it comes with. A name may repeat.
     pub fn plugins(&self) -> impl Iterator<Item = &str> {
         self.plugin.as_deref().into_iter().chain(self.loads.iter().filter_map(Load::plugin))

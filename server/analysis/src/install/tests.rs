@@ -137,6 +137,12 @@ fn a_library_of_examples_alone_is_the_main_one() {
 }
 
 #[test]
+fn names_clash_in_such_a_library_too() {
+    let library = library(&[("examples/a=x", TIDES), ("examples/b=x", BREAD)]);
+    assert_eq!(library.outcomes(), [Some(Outcome::Unpredictable); 2]);
+}
+
+#[test]
 fn a_published_plugin_is_real_whatever_it_is_called() {
     let library = library(&[
         (
@@ -242,7 +248,7 @@ fn a_budget_counts_each_listed_skill_once() {
         (Host::ClaudeCode, "`.claude/skills`", 2)
     );
     assert_eq!(budget.used, format!("- a: {BREAD}\n- b: {TIDES}\n").len());
-    assert_eq!(budget.largest, [(1, TIDES.len()), (0, BREAD.len())]);
+    assert_eq!(budget.largest, [(1, TIDES.len()), (4, BREAD.len())]);
 }
 
 #[test]

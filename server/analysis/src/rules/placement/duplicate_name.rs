@@ -84,7 +84,7 @@ fn bundled(cx: &Context<'_>) -> Option<Finding> {
             && load.obstacle.is_none()
             && CLAUDE_CODE_BUNDLED.contains(&load.folder())
     };
-    let applies = place.apart.is_none() && cx.hosts().contains(Host::ClaudeCode);
+    let applies = !place.is_shelved() && cx.hosts().contains(Host::ClaudeCode);
     let name = place.loads.iter().find(replaces).filter(|_| applies)?.folder();
     let severity = if cx.library.config().installed { Severity::Medium } else { Severity::Low };
     let message = format!(

@@ -31,7 +31,7 @@ const MOST_COPIES: usize = 64;
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let place = &cx.entry.place;
-    if place.apart.is_some() || cx.skill.refusal.is_some() {
+    if place.is_shelved() || cx.skill.refusal.is_some() {
         return Vec::new();
     }
     let is_reached = |missed: &Load| {

@@ -9,6 +9,8 @@ use crate::span::{Phrase, Span};
 const SKILL_FOLDER: [&str; 3] = ["${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "{baseDir}/"];
 /// A folder that skills have and projects don't. `scripts/` and `assets/` could be either's.
 const BUNDLED: [&str; 2] = ["references/", "./references/"];
+/// These mean the skill's own when the path heads a list item or a table row, as in a list of files.
+const LISTED: [&str; 3] = ["scripts/", "assets/", "templates/"];
 /// Words that make a path on their line an illustration, or a file yet to be written.
 const HYPOTHETICAL: [&str; 13] = [
     "e.g",
@@ -46,9 +48,15 @@ impl Reader {
             let (before, after) = (&content[..at], &content[at + piece.len()..]);
             let is_label = after.starts_with("`]");
             let is_anothers = ["'s `", "’s `", "its `"].iter().any(|owner| before.ends_with(owner));
+            let heads_entry = (line.kind == Kind::Item || before.starts_with('|'))
+                && before.len() < 8
+                && !before.contains(char::is_alphanumeric);
             let paths = match i % 2 {
                 0 => links(piece),
-                _ => in_code(piece).filter(|_| !is_label && !is_anothers).into_iter().collect(),
+                _ => in_code(piece, heads_entry)
+                    .filter(|_| !is_label && !is_anothers)
+                    .into_iter()
+                    .collect(),
             };
             for path in paths {
                 let from = *hypothetical_from.get_or_insert_with(|| {
@@ -77,11 +85,14 @@ impl Reader {
 }
 
 /// The bundled path that a code span holds.
-fn in_code(code: &str) -> Option<Span> {
+fn in_code(code: &str, heads_entry: bool) -> Option<Span> {
     let start = match SKILL_FOLDER.iter().find_map(|folder| Some(code.find(folder)? + folder.len()))
     {
         Some(start) => start,
-        None => BUNDLED.iter().any(|folder| code.starts_with(folder)).then_some(0)?,
+        None => {
+            let listed = if heads_entry { &LISTED[..] } else { &[] };
+            BUNDLED.iter().chain(listed).any(|folder| code.starts_with(folder)).then_some(0)?
+        }
     };
     let length = code[start..].find([' ', '#', '"', '\'', ':']).unwrap_or(code.len() - start);
     Some(start..start + length)
@@ -126,6 +137,14 @@ mod tests {
         let text = "See [`knots`](./guide/knots.md#reef) and `references/rope.md`.\n\
                     Run `sh ${CLAUDE_SKILL_DIR}/scripts/tie.sh now`.";
         assert_eq!(paths(text), ["guide/knots.md", "references/rope.md", "scripts/tie.sh"]);
+    }
+
+    #[test]
+    fn a_script_is_the_skills_own_only_in_a_list_of_files() {
+        assert_eq!(
+            paths("- `scripts/tie.sh`: ties\n- Run `scripts/deploy.sh`"),
+            ["scripts/tie.sh"]
+        );
     }
 
     #[test]

@@ -194,8 +194,8 @@ fn extend_quotations(text: &str, tokens: &[Token], new: &[String]) -> Option<Edi
         return None;
     }
     let Some(previous) = previous.filter(|token| token.kind == Kind::Quote) else {
-        let is_said =
-            previous.is_some_and(|token| token.is_any(&["says", "asks", ":", "with", "on"]));
+        let is_said = previous
+            .is_some_and(|token| token.is_any(&["says", "asks", "asked", ":", "with", "on"]));
         let ends =
             trim_marks(&tokens[at..]).len() == 1 && !ends_inside_quotation(text, &tokens[..=at]);
         let mut phrases: Vec<String> = quoted("").collect();
@@ -258,4 +258,83 @@ fn insert_sentence(text: &str, before: Option<usize>, sentence: &str) -> String 
     };
     let gap = if before.is_some() && !tail.starts_with(char::is_whitespace) { " " } else { "" };
     format!("{head}{joint}{sentence}{gap}{tail}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn triggers_are_added_in_the_authors_style() {
+        let new = ["sow seeds".to_owned(), "Dig beds".to_owned()];
+        for (before, after) in [
+            ("Plans beds", "Plans beds. Use when user says: sow seeds, Dig beds."),
+            (
+                "Plans. Not for lawns.",
+                "Plans. Use when user says: sow seeds, Dig beds. Not for lawns.",
+            ),
+            ("Use when user says: dig beds.", "Use when user says: dig beds, sow seeds."),
+            ("Use when asked \"dig beds\".", "Use when asked \"dig beds\" or \"sow seeds\"."),
+            (
+                "Triggers on 'dig beds,' or 'weed.'",
+                "Triggers on 'dig beds,' 'sow seeds,' or 'weed.'",
+            ),
+            ("规划菜地。", "规划菜地。Use when user says: sow seeds, Dig beds."),
+        ] {
+            assert_eq!(add_triggers(before, &new), after);
+            assert_eq!(add_triggers(after, &new), after);
+        }
+    }
+
+    #[test]
+    fn a_phrase_that_would_break_the_list_is_quoted() {
+        assert_eq!(
+            add_triggers("Plans beds.", &["dig, then sow".to_owned()]),
+            "Plans beds. Use when user says: \"dig, then sow\"."
+        );
+    }
+
+    #[test]
+    fn exclusions_are_added_once() {
+        for (before, after) in [
+            ("Plans beds.", "Plans beds. Do NOT activate for: mowing (use lawn-care)."),
+            ("Do NOT activate for: ponds.", "Do NOT activate for: ponds, mowing (use lawn-care)."),
+            ("Not for ponds.", "Not for ponds, or for mowing (use lawn-care)."),
+            ("Not for mowing.", "Not for mowing (use lawn-care)."),
+            (
+                "Not for ponds; use pond-care. First response: \"Hi.\"",
+                "Not for ponds; use pond-care. Do NOT activate for: mowing (use lawn-care). First response: \"Hi.\"",
+            ),
+        ] {
+            assert_eq!(add_exclusion(before, "mowing", Some("lawn-care")), after);
+            assert_eq!(add_exclusion(after, "mowing", Some("lawn-care")), after);
+        }
+    }
+
+    fn without(text: &str, phrase: &str) -> Option<String> {
+        let start = text.find(phrase).unwrap();
+        remove_trigger(text, &(start..start + phrase.len()))
+    }
+
+    #[test]
+    fn a_list_still_reads_well_without_any_one_trigger() {
+        let text = "Triggers on \"dig\", \"sow\", or \"weed\".";
+        assert_eq!(without(text, "dig").unwrap(), "Triggers on \"sow\" or \"weed\".");
+        assert_eq!(without(text, "sow").unwrap(), "Triggers on \"dig\" or \"weed\".");
+        assert_eq!(without(text, "weed").unwrap(), "Triggers on \"dig\" or \"sow\".");
+        assert_eq!(without("Triggers on 'dig,' 'sow.'", "sow").unwrap(), "Triggers on 'dig.'");
+        assert_eq!(
+            without("Plans. Use when user says: dig. Done.", "dig").unwrap(),
+            "Plans. Done."
+        );
+        assert_eq!(without("Use when digging.", "digging"), None);
+    }
+
+    #[test]
+    fn a_first_response_line_replaces_the_old_one() {
+        assert_eq!(
+            add_first_response("Plans beds. First response: \"On it.\"", "beds"),
+            "Plans beds. First response: \"Using the beds skill.\""
+        );
+    }
 }

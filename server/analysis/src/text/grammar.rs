@@ -82,7 +82,8 @@ fn is_base(word: &str) -> bool {
 
 /// Does this word look like an adjective or a participle?
 pub(crate) fn is_adjective(word: &str) -> bool {
-    let endings = ["al", "ive", "ous", "ful", "less", "ble", "ic", "ed", "ly", "-ready", "-grade"];
+    let endings =
+        ["al", "ive", "ous", "ful", "less", "ble", "ic", "ed", "-friendly", "-ready", "-grade"];
     ADJECTIVES.contains(word) || (word.len() > 5 && endings.iter().any(|end| word.ends_with(end)))
 }
 

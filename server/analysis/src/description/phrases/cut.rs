@@ -47,7 +47,7 @@ pub(super) fn is_noun_phrase(tokens: &[Token]) -> bool {
 /// A verb, or several, with the object.
 pub(super) fn action<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
     let verbs = verb_run(tokens);
-    let phrase = cut(tokens, verbs)?;
+    let phrase = cut(tokens, verbs).filter(|phrase| !phrase[verbs].is_any(&["and", "or"]))?;
     let needs_more = verb(&tokens[verbs - 1].key)
         .is_some_and(|(base, _)| TWO_PART_VERBS.contains(&*base))
         && !PARTICLES.contains(&*tokens[verbs].key)
@@ -122,6 +122,12 @@ fn dangles(phrase: &[Token], rest: &[Token]) -> bool {
         [.., to, last] if to.is("to") && matches!(verb(&last.key), Some((_, Form::Base))) => {
             !rest.first().is_none_or(|next| next.is_any(&[".", "?", "!", "—"]))
         }
+        [.., before, last] if PREPOSITIONS.contains(&*before.key) && last.key.ends_with("ed") => {
+            true
+        }
+        [.., before, last] if before.is_any(&["without", "by"]) && last.key.ends_with("ing") => {
+            rest.first().is_some_and(|next| !is_pause(next))
+        }
         [.., before, last] if DETERMINERS.contains(&*before.key) && is_adjective(&last.key) => {
             rest.first().is_some_and(|next| next.is_any(&["(", "and", "but", "or"]))
         }
@@ -162,7 +168,7 @@ fn stop(last: &Token, rest: &[Token]) -> Option<Stop> {
     let is_verbal = matches!(verb(&last.key), Some((_, Form::Base))) || is_past(&last.key);
     let opens_remark = (is_past(key) && PREPOSITIONS.contains(after))
         || ((is_past(key) || key.ends_with("ing"))
-            && DETERMINERS.contains(after)
+            && (DETERMINERS.contains(after) || QUESTIONS.contains(after))
             && after != "that");
     if key == "that" && is_verbal && !AUXILIARIES.contains(after) && verb(after).is_none() {
         Some(Stop::Optional)

@@ -8,7 +8,7 @@ mod request;
 mod reword;
 mod topics;
 
-pub use request::{as_exclusion, heart};
+pub use request::{as_exclusion, as_request, heart};
 pub use topics::topics;
 
 use crate::text::lexicon::is_small_talk;

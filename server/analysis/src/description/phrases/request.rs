@@ -3,12 +3,12 @@
 use super::cut::{
     LONGEST, SHORT, action, cut, is_function_word, is_noun_phrase, is_pause, substance,
 };
-use super::reword::{as_action, as_thing, as_written};
+use super::reword::{as_action, as_command, as_thing, as_written};
 use crate::text::grammar::{
-    AUXILIARIES, DETERMINERS, Form, PARTICLES, PREPOSITIONS, PRONOUNS, QUESTIONS, SUBORDINATORS,
-    TROUBLE, is_adjective, verb,
+    ADJECTIVES, AUXILIARIES, DETERMINERS, Form, PARTICLES, PREPOSITIONS, PRONOUNS, QUESTIONS,
+    SUBORDINATORS, TROUBLE, is_adjective, verb,
 };
-use crate::text::markers::{PADDING, WISH};
+use crate::text::markers::{ASKS, PADDING, SITUATION, WISH};
 use crate::text::tokens::{Kind, Token, tokens};
 use crate::text::{Language, language, sentences};
 
@@ -47,6 +47,17 @@ pub fn as_exclusion(request: &str) -> Option<String> {
         Shape::Question => format!("questions like \"{}\"", as_written(request, &phrase)),
         Shape::Remark => format!("requests like \"{}\"", as_written(request, &phrase)),
     })
+}
+
+/// A situation such as "When splitting a bill", as the request "split a bill".
+pub fn as_request(situation: &str) -> Option<String> {
+    let tokens = tokens(situation, 0..situation.len());
+    let tokens = SITUATION.strip(ASKS.strip(&tokens));
+    match verb(&tokens.first()?.key)? {
+        (_, Form::Gerund) => Some(as_command(situation, action(tokens)?)),
+        (_, Form::Base) => heart(&situation[tokens[0].span.start..]),
+        (_, Form::Third) => None,
+    }
 }
 
 /// The best phrase of any clause: of the best shape, and then the earliest.
@@ -118,7 +129,16 @@ fn phrase<'t, 'a>(clause: &'t [Token<'a>], place: Place) -> Option<(Shape, &'t [
         let is_on_it = phrase.iter().any(|token| token.is_any(&["it", "them"]));
         return Some((if is_on_it { Shape::ActionOnIt } else { Shape::Action }, phrase));
     }
-    remark(tokens, place).map(|phrase| (Shape::Remark, phrase))
+    // "Quick health check on the boiler"
+    let thing = cut(tokens, 1).filter(|thing| {
+        place != Place::InList
+            && ADJECTIVES.contains(first)
+            && thing.len() > 2
+            && is_noun_phrase(thing)
+            && substance(thing) > 1
+    });
+    let thing = thing.map(|thing| (Shape::Thing, thing));
+    remark(tokens, place).map(|phrase| (Shape::Remark, phrase)).or(thing)
 }
 
 fn is_imperative(tokens: &[Token], has_object: bool) -> bool {
@@ -132,9 +152,10 @@ fn is_imperative(tokens: &[Token], has_object: bool) -> bool {
                     || token.is_mark()
                     || token.is_any(&["keeps", "fails", "failed"])
             });
-            !turn.is_some_and(|t| AUXILIARIES.contains(&*t.key) || TROUBLE.contains(&*t.key))
-                && !first.is_any(&["be", "have", "let", "say", "think"])
-                || first.is("think") && PARTICLES.contains(&*tokens[1].key)
+            let is_subject =
+                turn.is_some_and(|t| AUXILIARIES.contains(&*t.key) || TROUBLE.contains(&*t.key));
+            let is_opinion = first.is("think") && !PARTICLES.contains(&*tokens[1].key);
+            !is_subject && !is_opinion && !first.is_any(&["be", "have", "let", "say"])
         }
         Some(_) => false,
         // An unknown word that takes an object is a verb too.

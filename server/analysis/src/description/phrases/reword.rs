@@ -29,6 +29,12 @@ pub(super) fn as_action(text: &str, phrase: &[Token]) -> String {
     })
 }
 
+/// "Scanning a diff" as "scan a diff".
+pub(super) fn as_command(text: &str, phrase: &[Token]) -> String {
+    let verbs = verb_run(phrase);
+    join(text, phrase, |i| verb(&phrase[i].key).filter(|_| i < verbs).map(|(base, _)| base))
+}
+
 /// "start building", which has no gerund that reads well.
 fn is_starting(phrase: &[Token]) -> bool {
     matches!(phrase, [first, second, ..]
@@ -48,15 +54,23 @@ fn opening_word(text: &str, phrase: &[Token]) -> String {
     let written = &text[first.span.clone()];
 
     let takes_object = phrase.get(1).is_some_and(|next| DETERMINERS.contains(&*next.key));
+    let is_action = verb(key).is_some() || takes_object;
     let is_common = is_function_word(first)
-        || verb(key).is_some()
+        || is_action
         || is_adjective(key)
         || is_everyday(&stem(key, Language::English))
-        || takes_object
         || key.contains("-to-")
         || text.contains(&format!(" {key} "));
-    let is_name =
-        written.chars().skip(1).any(char::is_uppercase) || key == "i" || key.starts_with("i'");
+    let opens_title = !is_action
+        && !is_function_word(first)
+        && !is_adjective(key)
+        && phrase
+            .get(1)
+            .is_some_and(|next| text[next.span.clone()].starts_with(char::is_uppercase));
+    let is_name = opens_title
+        || written.chars().skip(1).any(char::is_uppercase)
+        || key == "i"
+        || key.starts_with("i'");
     if is_common && !is_name { key.to_owned() } else { written.to_owned() }
 }
 
@@ -74,7 +88,9 @@ fn general_word(text: &str, phrase: &[Token], i: usize) -> Option<String> {
         "it" if !in_clause && later.is_empty() => "something",
         "that" if later.len() > 2 => return None,
         key if !DEICTICS.contains(key) || (is_pronoun && key != "my") => return None,
+        _ if later.first().is_some_and(|next| next.is("own")) => "your",
         _ if in_clause => "the",
+        "these" | "those" => "",
         _ => article(text, later),
     };
     Some(word.to_owned())
@@ -87,6 +103,9 @@ fn article(text: &str, tokens: &[Token]) -> &'static str {
     let Some(next) = nouns.next() else { return "the" };
     let (mut noun, mut has_plural) = (next, is_plural(&next.key));
     for token in nouns {
+        if noun.key.ends_with("'s") {
+            break;
+        }
         (noun, has_plural) = (token, has_plural || is_plural(&token.key));
     }
     if is_plural(&noun.key) || MASS_NOUNS.contains(&*noun.key) {

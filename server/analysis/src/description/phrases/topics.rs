@@ -20,13 +20,18 @@ enum Grade {
     Job,
     /// "late payment reminders"
     Subject,
+    /// What a later sentence says, which may be only one step of the job.
+    Step,
     /// "sending invoice", "billing"
     Terse,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Source {
+    /// The first sentence that says what the skill does.
     Statement,
+    /// A later one.
+    Detail,
     Situation,
     Phrase,
 }
@@ -43,15 +48,17 @@ pub fn topics(listing: &str, parts: &Parts) -> Vec<String> {
         let texts = phrases.map(|trigger| &*trigger.text).chain(opening);
         return texts.filter_map(super::whole).unique().collect();
     }
-    let statement = parts.statement.first().map(|span| (span.clone(), Source::Statement));
+    let sources = [Source::Statement, Source::Detail, Source::Detail];
+    let statement = parts.statement.iter().cloned().zip(sources);
     let claims = triggers.map(|trigger| {
         let is_situation = trigger.kind == TriggerKind::Clause;
         (trigger.span.clone(), if is_situation { Source::Situation } else { Source::Phrase })
     });
-    let in_order = statement.into_iter().chain(claims).sorted_by_key(|(span, _)| span.start);
+    let in_order = statement.chain(claims).sorted_by_key(|(span, _)| span.start);
     let graded = in_order.filter_map(|(span, source)| {
         let tokens = tokens(listing, span);
-        let subject = if source == Source::Statement { &["this", "skill", "it"][..] } else { &[] };
+        let is_prose = matches!(source, Source::Statement | Source::Detail);
+        let subject = if is_prose { &["this", "skill", "it"][..] } else { &[] };
         let skip = tokens.iter().take_while(|token| token.is_any(subject)).count();
         topic(listing, unpadded(&tokens[skip..]), source)
     });
@@ -62,18 +69,23 @@ pub fn topics(listing: &str, parts: &Parts) -> Vec<String> {
 fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)> {
     let first = tokens.first()?;
     let has_article = tokens.iter().skip(1).take(2).any(|token| DETERMINERS.contains(&*token.key));
-    let is_subject = tokens.iter().skip(1).take(2).any(|token| AUXILIARIES.contains(&*token.key));
+    let is_subject = tokens
+        .iter()
+        .skip(1)
+        .take(2)
+        .any(|token| AUXILIARIES.contains(&*token.key) || token.is_any(&["fails", "breaks"]));
     let is_action = match verb(&first.key) {
         _ if is_subject || tokens.len() == 1 => false,
         Some((base, form)) if FRAMING_VERBS.contains(&*base) && form != Form::Gerund => {
             return None;
         }
-        Some((_, Form::Third)) => source == Source::Statement,
+        Some((_, Form::Third)) => matches!(source, Source::Statement | Source::Detail),
         // "test coverage" and "design review" name things, though each starts with a verb.
         Some((base, Form::Base)) => {
             has_article
                 || !NOUN_VERBS.contains(&*base)
                 || tokens[1].is_any(&[",", "and", "or", "up"])
+                || text[..first.span.start].ends_with(" to ")
                 || (source != Source::Phrase && tokens.len() > 2)
         }
         Some((_, Form::Gerund)) => true,
@@ -84,7 +96,12 @@ fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)
         let last = &*phrase[phrase.len() - 1].key;
         let is_fluent =
             has_article || is_plural(last) || MASS_NOUNS.contains(last) || source != Source::Phrase;
-        return Some((if is_fluent { Grade::Job } else { Grade::Terse }, as_action(text, phrase)));
+        let grade = match source {
+            Source::Detail => Grade::Step,
+            _ if is_fluent => Grade::Job,
+            _ => Grade::Terse,
+        };
+        return Some((grade, as_action(text, phrase)));
     }
     let whole = trim_marks(tokens);
     let phrase = cut(whole, 0).filter(|phrase| is_noun_phrase(phrase) && substance(phrase) > 0)?;
@@ -92,9 +109,11 @@ fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)
     let is_thing = match source {
         Source::Statement => {
             phrase.len() > 1
-                && !is_plural(&first.key)
+                && !(is_plural(&first.key) && text[first.span.clone()].ends_with('s'))
+                && !first.key.ends_with("ed")
                 && !phrase.iter().any(|token| META_NOUNS.contains(&*token.key))
         }
+        Source::Detail => false,
         Source::Situation => first.key.ends_with("ing") && (is_whole || phrase.len() > 1),
         Source::Phrase => is_whole && whole.len() <= 6,
     };

@@ -1,5 +1,17 @@
 //! What a description says.
 
+mod broken_reference;
+mod generic_trigger;
+mod triggers_in_body;
+mod unknown_handoff;
+mod vague_description;
+
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[];
+pub const RULES: &[&Rule] = &[
+    &vague_description::RULE,
+    &generic_trigger::RULE,
+    &triggers_in_body::RULE,
+    &unknown_handoff::RULE,
+    &broken_reference::RULE,
+];

@@ -1,0 +1,150 @@
+use itertools::Itertools;
+
+use crate::body::Request;
+use crate::context::Context;
+use crate::description::{edit, phrases};
+use crate::finding::{Finding, Fix, FixKind};
+use crate::prose::{count, quote};
+use crate::rules::Rule;
+use crate::severity::Severity;
+use crate::skill::{Skill, Stems};
+use crate::text::{Language, language, normalise, word_count};
+
+pub static RULE: Rule = Rule {
+    id: "triggers-in-body",
+    summary: "The requests that should load the skill are listed only in its body",
+    severity: "medium",
+    page: "\
+An agent reads a skill's body only after it has chosen the skill. Requests under \"When to use\" or \
+\"Triggers\" there play no part in the choice.
+
+```markdown
+---
+description: A framework for keeping shared costs fair.
+---
+## Triggers
+- \"split the bill\"
+- \"who owes what\"
+```
+
+Put them in the description: `Use when user says: split the bill, who owes what.` The rule speaks \
+when the description gives no occasion and lacks most of those requests' words, or when most of the \
+quoted requests share no word with it.",
+    check,
+    fix,
+};
+
+/// The most phrases that the fix adds, and the most words of a request that it takes uncut.
+const MOST_ADDED: usize = 5;
+const SHORT_REQUEST: usize = 6;
+
+/// The body's requests that the description would not catch, if they are most of them.
+fn stranded(skill: &Skill) -> Vec<&Request> {
+    let has_occasion = !skill.parts.occasions.is_empty();
+    let judged: Vec<&Request> = (skill.body.requests.iter())
+        .filter(|request| request.quoted || !has_occasion)
+        .filter(|request| language(&request.text) == skill.language)
+        .collect();
+    let is_missed = |request: &&Request| {
+        let stems = Stems::of(&request.text, skill.language);
+        let shared = stems.shared_with(&skill.stems);
+        // A situation is wordier than a request, and pairs of CJK characters match less often.
+        let share = if request.quoted && !skill.language.is_cjk() { 2 } else { 4 };
+        !stems.is_empty() && if has_occasion { shared == 0 } else { share * shared < stems.len() }
+    };
+    let missed: Vec<&Request> = judged.iter().copied().filter(is_missed).collect();
+    if missed.len() >= 2 && 2 * missed.len() > judged.len() { missed } else { Vec::new() }
+}
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    if !cx.is_offered() || cx.skill.frontmatter.problem.is_some() {
+        return Vec::new();
+    }
+    let missed = stranded(cx.skill);
+    let Some(first) = missed.first() else { return Vec::new() };
+    let message = format!(
+        "Only the body lists {} and {}, and an agent reads the body after it has chosen a skill. Put them in the description.",
+        quote(&first.text),
+        count(missed.len() - 1, if first.quoted { "more request" } else { "more occasion" }),
+    );
+    let finding = Finding::new(Severity::Medium, cx.skill.anchor(), message);
+    vec![missed.iter().fold(finding, |finding, request| {
+        finding.related(cx.id, request.span.clone(), "Not in the description")
+    })]
+}
+
+fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
+    let phrase = |request: &Request| {
+        if request.quoted && word_count(&request.text) <= SHORT_REQUEST {
+            Some(request.text.trim_end_matches(['.', '?', '!']).to_owned())
+        } else if request.quoted || cx.skill.language != Language::English {
+            phrases::heart(&request.text)
+        } else {
+            phrases::as_request(&request.text)
+        }
+    };
+    let is_free = |phrase: &String| {
+        !phrases::is_generic(phrase)
+            && cx.library.claimants(cx.id, &normalise(phrase)).next().is_none()
+    };
+    let missed = stranded(cx.skill).into_iter().filter_map(phrase).filter(is_free);
+    let added: Vec<String> =
+        missed.unique_by(|phrase| normalise(phrase)).take(MOST_ADDED).collect();
+    // As many as the host's limit has room for.
+    let fix = (1..=added.len()).rev().find_map(|length| {
+        let edit = cx.reword(&edit::add_triggers(&cx.skill.listing, &added[..length]))?;
+        let more = if length > 1 { format!(" and {} more", length - 1) } else { String::new() };
+        let title = format!("Add {}{more} from the body{}", quote(&added[0]), cx.language_note());
+        Some(Fix::new(FixKind::Wording, title, cx.id, edit))
+    });
+    Vec::from_iter(fix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::Library;
+    use crate::testing;
+
+    const QUOTED: &str = "## Triggers\n\n- \"split the bill\"\n- \"who owes what?\"\n";
+
+    fn library(description: &str, body: &str) -> Library {
+        testing::single(
+            &format!("---\nname: demo\ndescription: \"{description}\"\n---\n{body}"),
+            &[],
+        )
+    }
+
+    fn fixed(library: &Library) -> String {
+        let after = library.with_edits(&testing::fixes(&RULE, library)[0].edits);
+        assert_eq!(testing::findings(&RULE, &after), []);
+        after.skill(0).listing.clone()
+    }
+
+    #[test]
+    fn moves_quoted_requests_into_the_description() {
+        let library = library("A framework for keeping shared costs fair.", QUOTED);
+        assert_eq!(testing::findings(&RULE, &library)[0].related.len(), 2);
+        assert_eq!(
+            fixed(&library),
+            "A framework for keeping shared costs fair. Use when user says: split the bill, who owes what."
+        );
+    }
+
+    #[test]
+    fn turns_situations_into_requests() {
+        let body = "## When to use\n\n- Splitting a restaurant bill\n- Settling up after a trip\n\
+                    - Tracking rent between flatmates\n";
+        assert_eq!(
+            fixed(&library("A framework for keeping shared costs fair.", body)),
+            "A framework for keeping shared costs fair. Use when user says: split a restaurant \
+             bill, track rent between flatmates."
+        );
+    }
+
+    #[test]
+    fn is_quiet_when_the_description_has_the_words() {
+        let library = library("Splits a bill, and says who owes whom.", QUOTED);
+        assert_eq!(testing::findings(&RULE, &library), []);
+    }
+}

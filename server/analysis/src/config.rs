@@ -147,7 +147,9 @@ impl Config {
     pub fn overridden(&self, settings: &Value) -> Result<Self, String> {
         let mut merged = serde_json::to_value(self).map_err(|error| error.to_string())?;
         overlay(&mut merged, settings);
-        let config: Self = serde_json::from_value(merged).map_err(|error| error.to_string())?;
+        let mut config: Self = serde_json::from_value(merged).map_err(|error| error.to_string())?;
+        // Null can't unset a key, so an empty path does.
+        config.model_path.take_if(|path| path.as_os_str().is_empty());
         match config.fault() {
             Some((_, message)) => Err(message),
             None => Ok(config),

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::body::Body;
 use crate::decode::Encoding;
 use crate::description::Parts;
-use crate::frontmatter::{Frontmatter, Scalar};
+use crate::frontmatter::{Frontmatter, Scalar, lines};
 use crate::source::Source;
 use crate::span::{Edit, Span};
 use crate::text::{self, Language};
@@ -50,8 +50,16 @@ impl Skill {
             body.references.iter().chain(&body.late_rule).map(|phrase| phrase.span.clone());
         let requests = body.requests.iter().map(|request| request.span.clone());
         let problem = frontmatter.problem.iter().map(|problem| problem.span.clone());
+        let bad_byte = match encoding {
+            Encoding::Windows1252 { first_bad } | Encoding::Damaged { first_bad } => {
+                Some(first_bad..first_bad)
+            }
+            _ => None,
+        };
+        // With no frontmatter, the first line's end still shows which kind a fix should write.
+        let head_end = frontmatter.body_start.max(lines::line_at(text, 0).next);
         let source =
-            Source::new(text, frontmatter.body_start, phrases.chain(requests).chain(problem));
+            Source::new(text, head_end, phrases.chain(requests).chain(problem).chain(bad_byte));
 
         let value = |key| frontmatter.text(key).map_or("", |scalar| scalar.text.trim_end());
         let name =

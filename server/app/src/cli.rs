@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{self, Status};
+use crate::lsp;
 
 /// Predicts which agent skill wins a request, and why one will miss, misfire or collide.
 #[derive(Parser)]
@@ -15,6 +16,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the language server on standard input and output
+    Lsp(lsp::Args),
     /// Report why skills will miss, misfire or collide
     Check(commands::check::Args),
     /// Sum up a library: its health, conflicts and the edits that matter most
@@ -57,6 +60,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<Status> {
         match self.command {
+            Command::Lsp(args) => lsp::run(args),
             Command::Check(args) => commands::check::run(args),
             Command::Report(args) => commands::report::run(args),
             Command::Collisions(args) => commands::collisions::run(args),

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod files;
+mod lsp;
 mod model;
 mod output;
 mod project;

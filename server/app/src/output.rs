@@ -126,6 +126,31 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
+/// As [`markdown`], for a message that has names in backticks: those stay code.
+pub fn markdown_message(message: &str) -> String {
+    let is_name = |text: &str| {
+        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_:./".contains(c))
+    };
+    let (mut escaped, mut rest) = (String::new(), message);
+    while let Some((before, after)) = rest.split_once('`') {
+        escaped += &markdown(before);
+        rest = match after
+            .split_once('`')
+            .filter(|(name, _)| is_name(name) && !escaped.ends_with('`'))
+        {
+            Some((name, after)) => {
+                escaped.extend(["`", name, "`"]);
+                after
+            }
+            None => {
+                escaped += "\\`";
+                after
+            }
+        };
+    }
+    escaped + &markdown(rest)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,6 +158,11 @@ mod tests {
     #[test]
     fn a_terminal_gets_no_escape_codes() {
         assert_eq!(plain("a\u{1b}[31m\nb\u{202e}"), "a\u{fffd}[31m b\u{fffd}");
+    }
+
+    #[test]
+    fn only_names_stay_code() {
+        assert_eq!(markdown_message("`pr_review` has `<b>` *"), r"`pr_review` has \`\<b\>\` \*");
     }
 
     #[test]

@@ -19,6 +19,7 @@ mod truncated_value;
 mod unknown_field;
 mod unreadable;
 
+pub use self::names::fault as name_fault;
 use super::Rule;
 use crate::context::Context;
 use crate::finding::{Fix, FixKind};

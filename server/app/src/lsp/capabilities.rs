@@ -1,0 +1,86 @@
+//! What the client can do, and what the server offers.
+
+use tower_lsp::lsp_types::*;
+
+use super::features::commands;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Abilities {
+    pub progress: bool,
+    pub configuration: bool,
+    pub versioned_edits: bool,
+    pub renames_folders: bool,
+    pub shows_documents: bool,
+    pub code_lens: bool,
+    pub refreshes_code_lens: bool,
+    /// It wants `skill-analyzer/status` notifications.
+    pub status: bool,
+}
+
+impl Abilities {
+    pub fn of(client: &ClientCapabilities) -> Self {
+        let all = serde_json::to_value(client).unwrap_or_default();
+        let has = |pointer| all.pointer(pointer).is_some_and(|value| value == true);
+        let operations = all
+            .pointer("/workspace/workspaceEdit/resourceOperations")
+            .and_then(|list| list.as_array());
+        let renames_folders =
+            operations.is_some_and(|list| list.iter().any(|operation| operation == "rename"));
+        Self {
+            progress: has("/window/workDoneProgress"),
+            configuration: has("/workspace/configuration"),
+            versioned_edits: has("/workspace/workspaceEdit/documentChanges") || renames_folders,
+            renames_folders,
+            shows_documents: has("/window/showDocument/support"),
+            code_lens: all.pointer("/textDocument/codeLens").is_some(),
+            refreshes_code_lens: has("/workspace/codeLens/refreshSupport"),
+            status: has("/experimental/skillAnalyzerStatus"),
+        }
+    }
+}
+
+/// Diagnostics are pushed only: a client that could also pull them would show each twice.
+pub fn offered(abilities: Abilities) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+        ..Default::default()
+    };
+    let kinds =
+        vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR];
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        code_action_provider: Some(
+            CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into(),
+        ),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        // The same figures as the code lens, for a client that has none.
+        inlay_hint_provider: (!abilities.code_lens).then_some(OneOf::Left(true)),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(vec![" ".into()]),
+            ..Default::default()
+        }),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: commands::ALL.map(String::from).into(),
+            ..Default::default()
+        }),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,71 @@
+//! The engine's offsets, paths and severities in the protocol's terms.
+
+use std::path::{Path, PathBuf};
+
+use skill_analysis::severity::Severity;
+use skill_analysis::source::{self, Source};
+use skill_analysis::span::Span;
+use tower_lsp::lsp_types::{DiagnosticSeverity, MarkupContent, MarkupKind, Position, Range, Url};
+
+/// The file that a URI names. `git:` and other schemes name none, though they hold a path.
+pub fn path(uri: &Url) -> Option<PathBuf> {
+    let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
+    Some(dunce::simplified(&path).components().collect())
+}
+
+pub fn uri(file: &Path) -> Option<Url> {
+    Url::from_file_path(file).ok()
+}
+
+/// A range in a skill's file. Editors drop a byte order mark when they open a file, so it only
+/// takes a column if the file is `open` and the mark is in its buffer.
+pub fn range(source: &Source, span: &Span, open: bool) -> Range {
+    Range::new(
+        position(source.position(span.start), open),
+        position(source.position(span.end), open),
+    )
+}
+
+/// A range in an open document's whole text.
+pub fn text_range(text: &str, span: &Span) -> Range {
+    let [start, end] =
+        [span.start, span.end].map(|offset| position(source::Position::of(text, offset), true));
+    Range::new(start, end)
+}
+
+fn position(place: source::Position<'_>, keep_mark: bool) -> Position {
+    let before =
+        if keep_mark { place.before() } else { place.before().trim_start_matches('\u{feff}') };
+    Position::new(place.line as u32, before.encode_utf16().count() as u32)
+}
+
+pub fn severity(severity: Severity) -> DiagnosticSeverity {
+    match severity {
+        Severity::Critical => DiagnosticSeverity::ERROR,
+        Severity::High => DiagnosticSeverity::WARNING,
+        Severity::Medium => DiagnosticSeverity::INFORMATION,
+        Severity::Low => DiagnosticSeverity::HINT,
+    }
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+/// Whether a cursor at `offset` is in `span`, or just after it.
+pub fn touches(span: &Span, offset: usize) -> bool {
+    (span.start..=span.end).contains(&offset)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_file_is_one_path() {
+        let path_of = |text| path(&Url::parse(text).unwrap());
+        assert_eq!(path_of("file:///a%20b/%5bx%5d/SKILL.md"), Some("/a b/[x]/SKILL.md".into()));
+        assert_eq!(path_of("file:///a%20b/[x]//SKILL.md"), Some("/a b/[x]/SKILL.md".into()));
+        assert_eq!(path_of("git:///a/SKILL.md"), None);
+    }
+}

@@ -1,0 +1,111 @@
+//! `workspace/executeCommand`.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, bail, ensure};
+use serde_json::{Value, json};
+use skill_analysis::install::SkillId;
+use skill_analysis::prose::clip;
+use skill_analysis::scores::Query;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::Url;
+
+use crate::lsp::server::off_thread;
+use crate::lsp::snapshot::Snapshot;
+use crate::lsp::state::Shared;
+
+const RANK: &str = "skill-analyzer.rank";
+const SAVE_TEST: &str = "skill-analyzer.saveTest";
+const STATUS: &str = "skill-analyzer.status";
+const REPORT: &str = "skill-analyzer.report";
+pub const AUDIT: &str = "skill-analyzer.audit";
+pub const REVIEW: &str = "skill-analyzer.review";
+pub const REWRITE: &str = "skill-analyzer.rewrite";
+pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
+
+pub const ALL: [&str; 8] = [RANK, SAVE_TEST, STATUS, REPORT, AUDIT, REVIEW, REWRITE, DRAFT_TESTS];
+
+/// The library, once the workspace has been indexed.
+pub async fn whole_library(shared: &Shared) -> Result<Snapshot> {
+    let _ = shared.indexed.subscribe().wait_for(|indexed| *indexed).await;
+    shared.lock().snapshot(shared.abilities).ok_or_else(Error::internal_error)
+}
+
+pub async fn execute(shared: &Arc<Shared>, command: &str, arguments: Vec<Value>) -> Result<Value> {
+    if command == STATUS {
+        return Ok(json!(shared.lock().status()));
+    }
+    let mut snapshot = whole_library(shared).await?;
+    // A command is asked for, so it may wait for the model.
+    snapshot.library = snapshot.library.with_embedder(shared.lock().computing.clone());
+    let call = Call { shared: shared.clone(), snapshot, arguments };
+    let command = command.to_owned();
+    off_thread(move || call.run(&command))
+        .await?
+        .map_err(|error| Error::invalid_params(format!("{error:#}")))
+}
+
+pub(super) struct Call {
+    pub shared: Arc<Shared>,
+    pub snapshot: Snapshot,
+    arguments: Vec<Value>,
+}
+
+impl Call {
+    fn run(&self, command: &str) -> anyhow::Result<Value> {
+        match command {
+            RANK => self.rank(),
+            SAVE_TEST => {
+                let should_trigger = self.arguments.get(2).and_then(Value::as_bool).unwrap_or(true);
+                self.save_tests(self.skill()?, &[(self.query(1)?.to_owned(), should_trigger)])
+            }
+            _ => bail!("unknown command `{command}`"),
+        }
+    }
+
+    fn query(&self, position: usize) -> anyhow::Result<&str> {
+        let query = self.arguments.get(position).and_then(Value::as_str).unwrap_or_default().trim();
+        ensure!(!query.is_empty(), "the query is empty");
+        Ok(query)
+    }
+
+    /// The skill whose URI is the first argument.
+    fn skill(&self) -> anyhow::Result<SkillId> {
+        let uri = self
+            .arguments
+            .first()
+            .and_then(Value::as_str)
+            .context("the first argument is a skill's URI")?;
+        Url::parse(uri)
+            .ok()
+            .and_then(|uri| self.snapshot.skill_at(&uri))
+            .with_context(|| format!("no skill is at {uri}"))
+    }
+
+    fn rank(&self) -> anyhow::Result<Value> {
+        let (snapshot, library) = (&self.snapshot, &self.snapshot.library);
+        let query = Query::build(&[self.query(0)?], library.embedder()).remove(0);
+        let top = self.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
+        let ranking = library.index().route(&query, None, top).into_iter().map(|route| {
+            let (id, skill) = (route.skill, library.skill(route.skill));
+            json!({
+                "name": skill.name,
+                "path": library.entry(id).path,
+                "uri": snapshot.uri(id),
+                "line": snapshot.range(id, &skill.anchor()).start.line,
+                "description": clip(&skill.listing, 300),
+                "probability": route.probability,
+                "score": route.score,
+                "reliable": route.reliable,
+                "why": library.index().explain(&query, id).to_string(),
+            })
+        });
+        Ok(
+            json!({"semantic": library.embedder().available(), "ranking": ranking.collect::<Vec<_>>()}),
+        )
+    }
+
+    fn save_tests(&self, _id: SkillId, _cases: &[(String, bool)]) -> anyhow::Result<Value> {
+        bail!("not yet")
+    }
+}

@@ -1,0 +1,215 @@
+//! Hovers. Each leads with what to do, and fits a small popup.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use skill_analysis::conflict::Conflict;
+use skill_analysis::context::{Context, RIVALS_SHOWN};
+use skill_analysis::description::Trigger;
+use skill_analysis::hosts::parsing::{self, FieldSpec};
+use skill_analysis::install::SkillId;
+use skill_analysis::prose::{and_list, clip, percent, quote};
+use skill_analysis::queries::{self, Origin, Request};
+use skill_analysis::risks::{Level, Risk};
+use skill_analysis::span::Span;
+use skill_analysis::text;
+use skill_analysis::trigger_tests::{Measure, NAMES, Verdict};
+use tower_lsp::lsp_types::{Hover, HoverContents};
+
+use super::{Cursor, diagnostics, lens};
+use crate::lsp::convert::{self, touches};
+use crate::output::markdown_message as md;
+
+/// The most rivals in the description's hover.
+const RIVALS: usize = 3;
+
+pub fn hover(cursor: &Cursor) -> Option<Hover> {
+    let cx = cursor.context();
+    let (span, text) =
+        if cursor.open.is_skill { in_skill(cursor, &cx) } else { in_tests(cursor, &cx) }?;
+    let range = Some(convert::text_range(&cursor.open.text, &span));
+    Some(Hover { contents: HoverContents::Markup(convert::markdown(text)), range })
+}
+
+fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
+    let (skill, offset) = (cx.skill, cursor.offset);
+    if let Some((target, span)) = cursor.handoff().and_then(|_| cursor.named_skill()) {
+        return Some((span, other_skill(cx, target)));
+    }
+    let field = skill
+        .frontmatter
+        .fields
+        .iter()
+        .find(|field| touches(&(field.key_span.start..field.value_span.end), offset))?;
+    let is_listed = field.key_span == skill.anchor() || skill.listing_offset(offset).is_some();
+    if !is_listed || !cursor.snapshot.indexed {
+        return Some((field.key_span.clone(), field_page(parsing::field(&field.key)?)));
+    }
+    let triggers =
+        skill.parts.triggers.iter().map(|trigger| (skill.file_span(trigger.span.clone()), trigger));
+    Some(match triggers.filter(|_| cx.is_offered()).find(|(span, _)| touches(span, offset)) {
+        Some((span, found)) => (span, trigger(cx, found)),
+        None if touches(&field.key_span, offset) => (field.key_span.clone(), description(cx)),
+        None => (field.value_span.clone(), description(cx)),
+    })
+}
+
+fn in_tests(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
+    let suite = diagnostics::suite(cx, &cursor.file)?.suite.as_ref().ok()?;
+    let case = suite.cases.iter().find(|case| touches(&case.span, cursor.offset))?;
+    Some((case.span.clone(), format!("{}\n\n{PREDICTED}", routing(cx, &case.query))))
+}
+
+const PREDICTED: &str = "*Predicted, not observed.*";
+
+pub fn field_page(field: &FieldSpec) -> String {
+    let mut page = format!("**{}**\n\n{}", field.key, field.doc);
+    if !field.values().is_empty() {
+        page += &format!(
+            "\n\nValues: {}.",
+            field.values().iter().map(|value| format!("`{value}`")).join(", ")
+        );
+    }
+    page + &format!("\n\nKnown to {}.", and_list(field.read_by.iter()))
+}
+
+fn other_skill(cx: &Context<'_>, id: SkillId) -> String {
+    let (entry, overlap) = (cx.library.entry(id), cx.library.index().overlap(cx.id, id));
+    let (name, path, listing) =
+        (md(&entry.skill.name), md(&entry.path), md(&clip(&entry.skill.listing, 300)));
+    format!("**{name}** · {path} · overlap {overlap}\n\n{listing}")
+}
+
+fn description(cx: &Context<'_>) -> String {
+    let findings = cx.findings();
+    let risks = cx.risks(&findings);
+    let raised = risks
+        .iter()
+        .filter(|risk| risk.level > Level::Low)
+        .sorted_by_key(|risk| Reverse(risk.level))
+        .collect_vec();
+    let lead = match raised.first().and_then(|risk| risk.fix.as_deref()) {
+        Some(fix) => md(fix),
+        None if cx.entry.manual_only() => {
+            "Manual-only: the agent never chooses it, so it has no rivals.".into()
+        }
+        None => "No failure is predicted.".into(),
+    };
+    let mut parts = vec![
+        format!("**{lead}**"),
+        format!("{} · {}", lens::summary(cx, &findings), lens::length(cx)),
+    ];
+    parts.push(risk_list(&raised, &risks));
+    if cx.is_offered() {
+        parts.push(test_line(cx));
+    }
+    let near = cx
+        .rivals()
+        .iter()
+        .take(RIVALS)
+        .enumerate()
+        .filter(|(place, (_, overlap))| *place == 0 || *overlap >= 10);
+    parts.push(near.map(|(_, &(rival, _))| rival_item(cx, rival)).join("\n"));
+    let basis = if cx.library.embedder().available() {
+        ""
+    } else {
+        " With no model, scores go by words alone."
+    };
+    parts.push(format!("*Predicted, not observed; F5 and F6 are guesses from the file.{basis}*"));
+    parts.iter().filter(|part| !part.is_empty()).join("\n\n")
+}
+
+fn risk_list(raised: &[&Risk], all: &[Risk]) -> String {
+    let label = |risk: &Risk| format!("{} {}", risk.mode, risk.mode.name());
+    let raised = raised.iter().map(|risk| {
+        let evidence =
+            risk.evidence.first().map_or_else(String::new, |evidence| md(&clip(evidence, 200)));
+        format!("- **{}: {}.** {evidence}", label(risk), risk.level)
+    });
+    let low = all.iter().filter(|risk| risk.level == Level::Low).map(label).join(", ");
+    raised.chain((!low.is_empty()).then(|| format!("- Low risk: {low}"))).join("\n")
+}
+
+fn test_line(cx: &Context<'_>) -> String {
+    const LABELS: [&str; 6] =
+        ["keywords", "specificity", "negatives", "first response", "triggers", "length"];
+    let results =
+        cx.tests().all().into_iter().zip(NAMES).zip(LABELS).map(|((test, (name, _)), label)| {
+            let detail = match (test.result, test.value) {
+                (Verdict::Skipped, _) => format!(" ({})", test.reason),
+                (_, Some(Measure::Count(count))) => format!(" ({count})"),
+                (_, Some(Measure::Share(share))) => format!(" ({share:.2})"),
+                (_, None) => String::new(),
+            };
+            format!("{name} {label}: {}{detail}", test.result)
+        });
+    let origins =
+        cx.trials().iter().map(|trial| trial.request.origin.to_string()).unique().collect_vec();
+    let basis = (!origins.is_empty()).then(|| format!("on {} queries", and_list(origins)));
+    results.chain(basis).join(" · ")
+}
+
+fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
+    let known = cx.conflicts().iter().find(|conflict| conflict.b == rival).cloned();
+    let Conflict { pair, band, .. } =
+        known.unwrap_or_else(|| Conflict::new(cx.library, cx.id, rival));
+    let (name, parts) = (md(cx.name_of(rival)), pair.collision);
+    let reasons = md(&clip(&pair.reasons.iter().take(2).join("; "), 160));
+    let reasons = if reasons.is_empty() { reasons } else { format!(": {reasons}") };
+    format!(
+        "- **{name}**, overlap {} ({band}){reasons}. Collision {:.2} (text {:.2}, triggers {:.2}, keywords {:.2}).",
+        pair.overlap, parts.score, parts.cosine, parts.triggers, parts.keywords
+    )
+}
+
+fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
+    let key = text::normalise(&trigger.text);
+    let others = cx
+        .library
+        .claimants(cx.id, &key)
+        .take(RIVALS_SHOWN)
+        .map(|other| format!("`{}`", cx.name_of(other)))
+        .collect_vec();
+    let routing = routing(cx, &trigger.text);
+    let parts = if others.is_empty() {
+        [routing, "No other skill lists this phrase.".into()]
+    } else {
+        [
+            format!(
+                "**Leave this phrase to one skill.** It is also a trigger of {}.",
+                md(&and_list(others))
+            ),
+            routing,
+        ]
+    };
+    format!("{}\n\n{PREDICTED}", parts.join("\n\n"))
+}
+
+/// Who wins a request, and why.
+fn routing(cx: &Context<'_>, request: &str) -> String {
+    let trial = queries::try_requests(
+        cx.library,
+        cx.id,
+        vec![Request::new(request, true, Origin::Derived)],
+    )
+    .remove(0);
+    let verdict = match trial.lost_to() {
+        _ if !trial.reliable => "The languages differ, so the router can't say who wins".to_owned(),
+        Some(winner) => format!("`{}` wins", cx.name_of(winner.skill)),
+        None if trial.fires() => "This skill wins".to_owned(),
+        None => "No skill fires on".to_owned(),
+    };
+    let rival = trial.rival.iter().map(|route| (route.skill, route.probability));
+    let contest = rival
+        .chain([(cx.id, trial.probability)])
+        .sorted_by(|a, b| b.1.total_cmp(&a.1))
+        .map(|(id, probability)| {
+            let why = cx.library.index().explain(&trial.query, id).to_string();
+            format!(
+                "- {} {}",
+                percent(probability),
+                md(&format!("`{}` {}", cx.name_of(id), clip(&why, 140)))
+            )
+        });
+    format!("**{}** {}\n\n{}", md(&verdict), md(&quote(request)), contest.collect_vec().join("\n"))
+}

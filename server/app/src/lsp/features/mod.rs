@@ -1,0 +1,68 @@
+//! The answers to requests. Each reads a snapshot, and takes no lock.
+
+pub mod actions;
+pub mod commands;
+pub mod completion;
+pub mod diagnostics;
+pub mod hover;
+pub mod lens;
+pub mod navigation;
+pub mod rename;
+pub mod status;
+
+use std::path::PathBuf;
+
+use skill_analysis::context::Context;
+use skill_analysis::description::Handoff;
+use skill_analysis::install::SkillId;
+use skill_analysis::skill::Skill;
+use skill_analysis::span::Span;
+
+use super::convert::touches;
+use super::snapshot::{Open, Snapshot};
+
+/// A place in an open document.
+pub struct Cursor {
+    pub snapshot: Snapshot,
+    pub file: PathBuf,
+    pub open: Open,
+    /// The skill that the document is, or whose trigger tests it holds.
+    pub id: SkillId,
+    pub offset: usize,
+    /// Where the selection ends.
+    pub end: usize,
+}
+
+impl Cursor {
+    pub fn context(&self) -> Context<'_> {
+        Context::new(&self.snapshot.library, self.id)
+    }
+
+    /// The skill, where the document is its `SKILL.md`.
+    pub fn skill(&self) -> Option<&Skill> {
+        self.open.is_skill.then(|| self.snapshot.library.skill(self.id))
+    }
+
+    /// The hand-off under the cursor, and its place in the file.
+    pub fn handoff(&self) -> Option<(&Handoff, Span)> {
+        let skill = self.skill()?;
+        let placed = skill
+            .parts
+            .handoffs
+            .iter()
+            .map(|handoff| (handoff, skill.file_span(handoff.span.clone())));
+        placed.into_iter().find(|(_, span)| touches(span, self.offset))
+    }
+
+    /// The skill that is named under the cursor, by a hand-off or by its own `name`, and that
+    /// name's place.
+    pub fn named_skill(&self) -> Option<(SkillId, Span)> {
+        if let Some((handoff, span)) = self.handoff() {
+            return Some((self.snapshot.library.resolve(self.id, &handoff.target)?, span));
+        }
+        let skill = self.skill()?;
+        let field = skill.frontmatter.field("name")?;
+        touches(&(field.key_span.start..field.value_span.end), self.offset)
+            .then(|| (self.id, skill.name_span()))
+    }
+}

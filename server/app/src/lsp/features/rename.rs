@@ -1,0 +1,102 @@
+//! Renaming a skill: its `name`, its folder, and every hand-off to it.
+
+use std::path::PathBuf;
+
+use skill_analysis::install::SkillId;
+use skill_analysis::library::Library;
+use skill_analysis::rules::form;
+use skill_analysis::span::{Edit, Span};
+use tower_lsp::lsp_types::{PrepareRenameResponse, WorkspaceEdit};
+
+use super::{Cursor, navigation};
+
+pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
+    let (target, span) = cursor.named_skill()?;
+    let placeholder = cursor.snapshot.library.skill(target).name.clone();
+    Some(PrepareRenameResponse::RangeWithPlaceholder {
+        range: cursor.snapshot.range(cursor.id, &span),
+        placeholder,
+    })
+}
+
+/// Copies with the same name are renamed too. None of the workspace's own `folders` is moved.
+pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<WorkspaceEdit, String> {
+    let (snapshot, library) = (&cursor.snapshot, &cursor.snapshot.library);
+    let (target, _) =
+        cursor.named_skill().ok_or("Put the cursor on a skill's name, or on a hand-off.")?;
+    let old = &library.skill(target).name;
+    if let Some(refusal) = refusal(cursor, target, new) {
+        return Err(refusal);
+    }
+    let is_own = |id: &SkillId| !library.entry(*id).place.read_only;
+    let copies = library.installs().copies(target).iter().copied().filter(is_own);
+    let (mut edits, mut moves) = (Vec::new(), Vec::new());
+    for id in copies.filter(|&id| library.skill(id).name == *old) {
+        let (entry, skill) = (library.entry(id), library.skill(id));
+        let edit = skill.frontmatter.set_text(skill.source.head(), "name", new);
+        edits.push((
+            id,
+            edit.ok_or_else(|| format!("Mend the frontmatter of {} first.", entry.path))?,
+        ));
+        let greeting = skill.parts.first_response.as_ref();
+        edits.extend(greeting.and_then(|line| renamed_in(library, id, &line.span, old, new)));
+
+        let folder = entry
+            .file
+            .parent()
+            .filter(|folder| !folders.iter().any(|root| root.starts_with(folder)));
+        // A link to the folder would be left pointing at nothing.
+        let can_move = snapshot.abilities.renames_folders
+            && skill.folder == *old
+            && entry.place.other_paths.is_empty();
+        if let Some(folder) = folder.filter(|_| can_move && old != new) {
+            if folder.with_file_name(new).exists() {
+                return Err(format!("{} exists already.", folder.with_file_name(new).display()));
+            }
+            moves.push((folder, folder.with_file_name(new)));
+        }
+    }
+    let handoffs =
+        navigation::handoffs_to(library, target).into_iter().filter(|(id, _)| is_own(id));
+    edits.extend(handoffs.filter_map(|(id, handoff)| {
+        [old, &library.skill(target).folder]
+            .into_iter()
+            .find_map(|old| renamed_in(library, id, &handoff.span, old, new))
+    }));
+    snapshot.workspace_edit(&edits, moves).ok_or_else(|| "A file has no URI.".into())
+}
+
+fn refusal(cursor: &Cursor, target: SkillId, new: &str) -> Option<String> {
+    let library = &cursor.snapshot.library;
+    let seat = |id| library.installs().seat(id);
+    let namesake = library
+        .named(new)
+        .iter()
+        .find(|&&id| seat(id).group != seat(target).group && seat(id).world == seat(target).world);
+    match (form::name_fault(new), namesake) {
+        _ if !cursor.snapshot.indexed => Some("The workspace is still being indexed.".into()),
+        _ if library.entry(target).place.read_only => {
+            Some("An installed skill can't be renamed from here.".into())
+        }
+        _ if new.is_empty() => Some("A name can't be empty.".into()),
+        (Some(fault), _) => Some(format!("A name {fault}.")),
+        (None, Some(&other)) => {
+            Some(format!("{} has that name already.", library.entry(other).path))
+        }
+        (None, None) => None,
+    }
+}
+
+/// Replaces `old` within a span of a skill's listing. A valid name needs no escape in any style.
+fn renamed_in(
+    library: &Library,
+    id: SkillId,
+    span: &Span,
+    old: &str,
+    new: &str,
+) -> Option<(SkillId, Edit)> {
+    let skill = library.skill(id);
+    let start = span.start
+        + skill.listing[span.clone()].to_ascii_lowercase().rfind(&old.to_ascii_lowercase())?;
+    Some((id, Edit::replace(skill.file_span(start..start + old.len()), new)))
+}

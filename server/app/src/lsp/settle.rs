@@ -1,0 +1,315 @@
+//! Building the library afresh in the background, so that a server at rest reports exactly what
+//! `check` would.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use skill_analysis::config::{self, Config};
+use skill_analysis::install::{Entry, SkillId};
+use skill_analysis::library::Library;
+use skill_analysis::scores::Profile;
+use skill_analysis::vectors::Embedder;
+use tower_lsp::lsp_types::MessageType;
+
+use super::features::diagnostics;
+use super::features::status::Tally;
+use super::loader::Loader;
+use super::progress::Progress;
+use super::snapshot::Snapshot;
+use super::state::Shared;
+use super::watcher::Watcher;
+use crate::settings;
+use crate::workspace::{self, Workspace};
+
+/// How many skills are embedded, or scored, between looks at whether the work is still wanted.
+const EMBEDDED_AT_ONCE: usize = 32;
+const SCORED_AT_ONCE: usize = 128;
+
+/// How often the disk is scanned where it can't be watched.
+const POLL: Duration = Duration::from_secs(5);
+
+pub struct Settler {
+    shared: Arc<Shared>,
+    loader: Loader,
+    watcher: Watcher,
+    /// What the workspace was last made with.
+    scope: Option<(Vec<PathBuf>, Config)>,
+    /// The folders where a config file could appear.
+    config_folders: Vec<PathBuf>,
+    /// The troubles that the user has been told of, and that still hold.
+    told: Vec<String>,
+    /// Whether the library was built with another model, or other settings, than those now wanted.
+    outdated: bool,
+    ever_published: bool,
+}
+
+impl Settler {
+    pub fn new(shared: Arc<Shared>) -> Self {
+        let (loader, watcher) = (Loader::new(shared.clone()), Watcher::new(shared.clone()));
+        Self {
+            shared,
+            loader,
+            watcher,
+            scope: None,
+            config_folders: Vec::new(),
+            told: Vec::new(),
+            outdated: true,
+            ever_published: false,
+        }
+    }
+
+    /// The embedder that answers from the cache, and the one that runs the model.
+    pub fn embedders(&self) -> [Arc<dyn Embedder>; 2] {
+        self.loader.embedders()
+    }
+
+    /// `None` when an edit or a change on disk cut it short, and it must be run again.
+    pub fn settle(&mut self) -> Option<()> {
+        let shared = self.shared.clone();
+        let (paths, asked, workspace) = shared.update(|state| {
+            (state.due.take_paths(), state.due.take_rescan(), state.workspace.clone())
+        });
+        let rescan = asked
+            || paths
+                .iter()
+                .any(|path| path.ends_with(config::FILE_NAME) || workspace.matters(path));
+        if rescan {
+            self.rescan(workspace);
+        }
+        self.outdated |= self.loader.has_changed();
+
+        let (revision, entries, previous, stale) = shared.update(|state| {
+            (
+                shared.revision(),
+                state.workspace.entries(),
+                state.library.clone().filter(|_| !self.outdated),
+                state.due.stale,
+            )
+        });
+        let is_current = |library: &Library| library.ids().map(|id| library.entry(id)).eq(&entries);
+        if !stale && previous.as_ref().is_some_and(is_current) {
+            self.watch(rescan);
+            return Some(());
+        }
+        shared.update(|state| state.due.stale = true);
+
+        let config = self.scope.as_ref().map(|(_, config)| config.clone()).unwrap_or_default();
+        let [cached, computing] = self.embedders();
+        let library = match previous {
+            Some(previous) => previous.rebuilt(entries.clone(), config.clone(), cached.clone()),
+            None => Library::new(entries.clone(), config.clone(), cached.clone()),
+        };
+        self.outdated = false;
+        let mut snapshot = self.install(library, revision);
+        self.publish_open(&snapshot);
+        self.watch(rescan);
+
+        let lacks_vectors = |id: &SkillId| {
+            computing.available() && !snapshot.library.index().profile(*id).is_complete()
+        };
+        let lacking: Vec<SkillId> = snapshot
+            .open_ids()
+            .into_iter()
+            .chain(snapshot.library.ids())
+            .filter(lacks_vectors)
+            .unique()
+            .collect();
+        if !lacking.is_empty() {
+            if lacking.len() > EMBEDDED_AT_ONCE && !self.ever_published {
+                self.publish_all(&snapshot, revision)?;
+            }
+            self.embed(&snapshot.library, &lacking, &*computing, revision)?;
+            snapshot = self.install(
+                snapshot.library.rebuilt(entries, config, computing.clone()).with_embedder(cached),
+                revision,
+            );
+        }
+        snapshot.library = snapshot.library.with_embedder(computing);
+        self.publish_all(&snapshot, revision)?;
+        if shared.abilities.refreshes_code_lens {
+            let client = shared.client.clone();
+            shared.runtime.spawn(async move { client.code_lens_refresh().await });
+        }
+        shared.update(|state| (shared.revision() == revision).then(|| state.due.stale = false))
+    }
+
+    /// Reads the config and walks the folders.
+    fn rescan(&mut self, mut workspace: Workspace) {
+        let _progress = Progress::begin(&self.shared, "Finding skills");
+        let (folders, from_editor, first_open) = self.shared.update(|state| {
+            (state.folders.clone(), state.settings.clone(), state.open.keys().next().cloned())
+        });
+        let start = folders
+            .first()
+            .cloned()
+            .or_else(|| Some(first_open?.parent()?.to_owned()))
+            .unwrap_or_default();
+        let root = workspace::find_root(&start);
+        self.config_folders = start
+            .ancestors()
+            .take_while(|folder| folder.starts_with(&root))
+            .map(Path::to_owned)
+            .collect();
+
+        let mut troubles = Vec::new();
+        let file = self.shared.flags.config.clone().or_else(|| settings::find(&start, &root));
+        let read = file.map(|file| {
+            settings::read(&file)
+                .map_err(|error| format!("{error}; going on with the default settings"))
+        });
+        let mut config = read
+            .and_then(|read| read.map_err(|trouble| troubles.push(trouble)).ok())
+            .unwrap_or_default();
+        for layer in &[self.shared.flags.settings(), from_editor] {
+            match config.overridden(layer) {
+                Ok(overridden) => config = overridden,
+                Err(error) => troubles.push(format!("the editor's settings are ignored: {error}")),
+            }
+        }
+        self.loader.want(&config);
+
+        let scope = (folders, config);
+        if self.scope.as_ref() != Some(&scope) {
+            workspace = Workspace::empty(&root, &scope.0, &scope.1);
+            (self.scope, self.outdated) = (Some(scope), true);
+        }
+        let open = self.shared.lock().open.clone();
+        for (file, open) in open.iter().filter(|(_, open)| open.is_skill) {
+            workspace.set_buffer(file, Some(&open.text));
+        }
+        workspace.rescan();
+
+        for trouble in troubles.iter().filter(|trouble| !self.told.contains(trouble)) {
+            self.shared.tell(MessageType::ERROR, trouble.clone());
+        }
+        for problem in workspace.problems().iter().filter(|problem| !self.told.contains(problem)) {
+            tracing::warn!("{problem}");
+        }
+        self.told = [&troubles, workspace.problems()].concat();
+        self.shared.update(|state| {
+            state.workspace.adopt(workspace);
+            // A scan can change which skill a document is, or belongs to.
+            for (file, open) in Arc::make_mut(&mut state.open) {
+                open.entry = state.workspace.set_buffer(file, Some(&open.text));
+            }
+        });
+    }
+
+    fn watch(&mut self, rescanned: bool) {
+        if !rescanned {
+            return;
+        }
+        let (workspace, roots) =
+            self.shared.update(|state| (state.workspace.clone(), state.folders.clone()));
+        let mut folders = workspace.watched_folders();
+        folders.extend(self.config_folders.iter().cloned());
+        let any_new = self.watcher.follow(&roots, folders);
+        self.shared.update(|state| {
+            if any_new {
+                state.due.check_disk_again();
+            }
+            state.due.poll = self.watcher.has_failed().then(|| Instant::now() + POLL);
+        });
+    }
+
+    /// Makes `library` the one that keystrokes are scored in, with any edits since `revision`.
+    fn install(&self, library: Library, revision: u64) -> Snapshot {
+        let ids = Arc::new(library.ids().map(|id| (library.entry(id).file.clone(), id)).collect());
+        let (shared, [_, computing]) = (&self.shared, self.embedders());
+        let (snapshot, _old) = shared.update(|state| {
+            (state.ids, state.computing) = (ids, computing);
+            let mut edits: Vec<(SkillId, Entry)> = Vec::new();
+            if shared.revision() != revision {
+                let entries = state.workspace.entries().into_iter();
+                edits.extend(
+                    entries.filter_map(|entry| Some((*state.ids.get(&entry.file)?, entry))),
+                );
+                edits.retain(|(id, entry)| library.entry(*id) != entry);
+            }
+            let library = library.with(edits);
+            // The old library is freed after the lock is.
+            let old = state.library.replace(library.clone());
+            let snapshot = Snapshot {
+                library,
+                ids: state.ids.clone(),
+                open: state.open.clone(),
+                indexed: true,
+                abilities: shared.abilities,
+            };
+            state.due.start_over(snapshot.open_ids());
+            (snapshot, old)
+        });
+        snapshot
+    }
+
+    /// Publishes the open documents at once, as they are now.
+    fn publish_open(&self, installed: &Snapshot) {
+        let shared = &self.shared;
+        let (revision, snapshot) =
+            shared.update(|state| (shared.revision(), state.snapshot(shared.abilities)));
+        let snapshot = snapshot.as_ref().unwrap_or(installed);
+        for id in snapshot.open_ids() {
+            shared.commit(
+                revision,
+                diagnostics::of_skill(snapshot, id, &snapshot.library.findings(id)),
+            );
+        }
+        shared.indexed.send_replace(true);
+    }
+
+    fn embed(
+        &self,
+        library: &Library,
+        ids: &[SkillId],
+        embedder: &dyn Embedder,
+        revision: u64,
+    ) -> Option<()> {
+        let progress = Progress::begin(&self.shared, "Embedding descriptions");
+        for (number, chunk) in ids.chunks(EMBEDDED_AT_ONCE).enumerate() {
+            self.still_wanted(revision)?;
+            progress.report((number * EMBEDDED_AT_ONCE) as u64, ids.len() as u64);
+            // The profiles are dropped: their vectors are in the cache for the rebuild.
+            Profile::build(&chunk.iter().map(|&id| library.skill(id)).collect_vec(), embedder);
+        }
+        Some(())
+    }
+
+    fn publish_all(&mut self, snapshot: &Snapshot, revision: u64) -> Option<()> {
+        let (shared, library) = (&self.shared, &snapshot.library);
+        let progress = Progress::begin(shared, "Scoring skills");
+        let ids: Vec<SkillId> =
+            snapshot.open_ids().into_iter().chain(library.own_ids()).unique().collect();
+        let (mut tally, mut files) = (Tally::default(), FxHashSet::default());
+        for (number, chunk) in ids.chunks(SCORED_AT_ONCE).enumerate() {
+            self.still_wanted(revision)?;
+            progress.report((number * SCORED_AT_ONCE) as u64, ids.len() as u64);
+            let scored = chunk.par_iter().map(|&id| {
+                let findings = (shared.revision() == revision).then(|| library.findings(id))?;
+                Some((id, diagnostics::of_skill(snapshot, id, &findings), findings))
+            });
+            let mut publications = Vec::new();
+            for (id, own, findings) in scored.collect::<Option<Vec<_>>>()? {
+                tally.add(library, id, &findings);
+                files.extend(own.iter().map(|publication| publication.file.clone()));
+                publications.extend(own);
+            }
+            shared.commit(revision, publications).then_some(())?;
+        }
+        self.ever_published = true;
+        shared.commit(revision, diagnostics::of_ownerless(snapshot)).then_some(())?;
+        shared.update(|state| {
+            state.outbox.clear(|file| !files.contains(file) && !state.open.contains_key(file));
+            tally.report(&mut state.status);
+        });
+        Some(())
+    }
+
+    fn still_wanted(&self, revision: u64) -> Option<()> {
+        (self.shared.revision() == revision && !self.shared.lock().due.outdates_scan())
+            .then_some(())
+    }
+}

@@ -9,6 +9,8 @@ use crate::span::Edit;
 
 /// The most mistakes that one repair puts right.
 const MAX_CURES: usize = 64;
+/// Each cure reads the block again, so a large block gets fewer: its size times theirs stays below this.
+const CURE_BUDGET: usize = 128 * 1024;
 
 /// One edit that makes broken frontmatter valid.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,7 +56,12 @@ impl Frontmatter {
     pub fn repair(&self, head: &str) -> Option<Repair> {
         let old = head.get(..self.body_start)?;
         let (mut text, mut current, mut guessed) = (old.to_owned(), self.clone(), false);
-        for _ in 0..MAX_CURES {
+        let cures = MAX_CURES.min(CURE_BUDGET / old.len().max(1));
+        if self.scalars().iter().filter(|it| it.broken && it.truncated_at.is_none()).count() > cures
+        {
+            return None;
+        }
+        for _ in 0..cures {
             let Some(problem) = &current.problem else { break };
             guessed |= matches!(problem.kind, ProblemKind::Unclosed | ProblemKind::Hash);
             text = match problem.cure.as_ref()? {

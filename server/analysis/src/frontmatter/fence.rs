@@ -4,7 +4,7 @@ use super::lines::{Line, line_end, lines};
 use super::problem::{Limit, Problem, ProblemKind};
 use crate::span::{Edit, Span};
 
-const MAX_BYTES: usize = 64 * 1024;
+pub(super) const MAX_BYTES: usize = 64 * 1024;
 
 pub(super) struct Block {
     pub opening: Span,

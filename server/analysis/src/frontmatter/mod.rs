@@ -8,7 +8,7 @@ mod edit;
 mod fence;
 pub(crate) mod lines;
 mod problem;
-pub(crate) mod reader;
+mod reader;
 mod recover;
 mod scalar;
 #[cfg(test)]
@@ -85,6 +85,20 @@ impl Frontmatter {
     pub fn flag(&self, key: &str) -> Option<bool> {
         self.text(key)?.flag()
     }
+}
+
+/// Reads a whole YAML file, by the rules that frontmatter is read by, if it is sound.
+pub(crate) fn read_document(text: &str) -> Result<Item, Problem> {
+    let span = mark_length(text)..text.len();
+    reader::read(text, span.clone()).or_else(|problem| {
+        if problem.is_refusal() || span.len() > fence::MAX_BYTES {
+            return Err(problem);
+        }
+        match read_fields(text, span.clone()) {
+            (fields, None) => Ok(Item { span, value: Value::Map(fields) }),
+            _ => Err(problem),
+        }
+    })
 }
 
 fn read_fields(text: &str, yaml: Span) -> (Vec<Field>, Option<Problem>) {

@@ -10,14 +10,14 @@ use super::scalar::place;
 use super::value::{Field, Item, Style, Value};
 use crate::span::Span;
 
-pub(crate) const MAX_DEPTH: usize = 32;
+pub(super) const MAX_DEPTH: usize = 32;
 /// What aliases may add to a document beyond its own size, in bytes of memory.
 const ALIAS_BUDGET: usize = 1 << 20;
 /// The strict parser takes quadratic time in open brackets, so it is not shown more than these.
 const STRICT_BRACKETS: usize = 2000;
 
 /// Reads the first document in `text[within]`.
-pub(crate) fn read(text: &str, within: Span) -> Result<Item, Problem> {
+pub(super) fn read(text: &str, within: Span) -> Result<Item, Problem> {
     let mut reader = Reader {
         text: &text[..within.end],
         parser: Parser::new_from_str(&text[within.clone()]),

@@ -26,6 +26,7 @@ const SHAPES: &[(Format, &str)] = &[
         Json,
         "\u{feff}// é\r\n{\"should_trigger\": [\"löw tide\"],\r\n\"should_not_trigger\": [{\"q\": \"bus\"}]}",
     ),
+    (Yaml, "should_trigger: [\n  löw tide,\n]\nshould_not_trigger: [\n\"bus\"\n]\n"),
     (Yaml, "- query: löw tide\n  should_trigger: yes # é\n- query: 'bus'\n  should_trigger: false"),
     (
         Yaml,

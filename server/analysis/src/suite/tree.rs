@@ -4,13 +4,13 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
 use super::{Format, SuiteError};
-use crate::frontmatter::{Field, Item, Scalar, Style, Value, mark_length, reader};
+use crate::frontmatter::{Field, Item, Scalar, Style, Value, mark_length, read_document};
 use crate::span::Span;
 
 pub(super) fn read(text: &str, format: Format) -> Result<Item, SuiteError> {
     let start = mark_length(text);
     if format == Format::Yaml {
-        return reader::read(text, start..text.len()).map_err(|problem| SuiteError {
+        return read_document(text).map_err(|problem| SuiteError {
             message: format!("invalid YAML: {}", problem.kind),
             span: problem.span,
         });

@@ -46,6 +46,14 @@ fn missing_keys_and_blocks_are_added() {
 }
 
 #[test]
+fn one_repair_mends_many_mistakes_but_not_thousands() {
+    let keys = |count, value| file(&(0..count).map(|n| format!("k{n}: {value}")).join("\n"));
+    let repaired = |text: &str| Some(Frontmatter::parse(text).repair(text)?.edit.apply(text));
+    assert_eq!(repaired(&keys(5, "a: b")), Some(keys(5, "\"a: b\"")));
+    assert_eq!(repaired(&keys(2000, "a: b")), None);
+}
+
+#[test]
 fn a_comment_goes_last_and_stays_out_of_a_block_scalar() {
     let text = file("description: |\n  A");
     let edit = Frontmatter::parse(&text).add_comment(&text, "hello").unwrap();

@@ -30,7 +30,7 @@ effort: extreme                      # low, medium, high, xhigh or max
 
 `compatibility` has at most 500 characters, and an upload refuses XML tags in a description. \
 The fixes quote text that YAML misread, or correct a near miss.",
-    check,
+    check: |cx| super::shelved::temper(cx, check(cx)),
     fix,
 };
 
@@ -118,7 +118,7 @@ fn lesser_fault(cx: &Context<'_>, field: &Field, spec: &FieldSpec) -> Option<Fin
             let message = "The Agent Skills spec wants `allowed-tools` on one line, with spaces between them.";
             (Severity::Medium, field.key_span.clone(), message.to_owned())
         }
-        ("metadata", Value::Map(entries)) if strict(outcomes::judges(cx)) => {
+        ("metadata", Value::Map(entries)) if strict(cx.hosts()) => {
             let nested =
                 entries.iter().find(|it| matches!(it.value, Value::List(_) | Value::Map(_)))?;
             let key = excerpt(&nested.key);
@@ -209,8 +209,8 @@ mod tests {
         let tagged = described("Wraps each tide time in a <time> element for a web page.");
         assert_eq!(found(&tagged, &[ClaudeAi]), "invalid-field high <time>");
         assert_eq!(found(&tagged, &[]), "");
-        assert_eq!(found(&with("metadata:\n  tags: [a]"), &[]), "invalid-field low tags");
-        assert_eq!(found(&with("metadata:\n  tags: [a]"), &[ClaudeCode]), "");
+        assert_eq!(found(&with("metadata:\n  tags: [a]"), &[ClaudeAi]), "invalid-field low tags");
+        assert_eq!(found(&with("metadata:\n  tags: [a]"), &[]), "");
         assert_eq!(found(&with("agent: Explore"), &[ClaudeCode]), "invalid-field low agent");
     }
 }

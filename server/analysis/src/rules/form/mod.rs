@@ -13,6 +13,7 @@ mod missing_name;
 mod name_mismatch;
 mod names;
 mod outcomes;
+mod shelved;
 #[cfg(test)]
 mod testing;
 mod truncated_value;
@@ -65,7 +66,7 @@ fn set(cx: &Context<'_>, key: &str, value: &str) -> Option<Edit> {
 
 /// The fix that makes `edit`, if there is one. Unless it is `safe`, it waits for the author.
 fn offer(cx: &Context<'_>, safe: bool, title: impl Into<String>, edit: Option<Edit>) -> Vec<Fix> {
-    let kind = if safe { FixKind::Safe } else { FixKind::Wording };
+    let kind = if safe && shelved::role(cx).is_none() { FixKind::Safe } else { FixKind::Wording };
     edit.map(|edit| Fix::new(kind, title, cx.id, edit)).into_iter().collect()
 }
 

@@ -52,7 +52,7 @@ fn action(outcome: Outcome, flaw: Flaw) -> Option<&'static str> {
         (Outcome::Accepts, _) => "will accept it",
         (Outcome::MaySkip, _) => "may skip the skill",
         (Outcome::LosesFields, Flaw::NoFrontmatter) | (Outcome::UsesBody, _) => {
-            "will show the model the body's first paragraph instead of a description"
+            "will use the body's first paragraph instead"
         }
         (Outcome::LosesFields, _) => "will load the skill with every field lost",
         (Outcome::Hides, _) => "will not offer the skill to the model",

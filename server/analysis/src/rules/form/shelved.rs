@@ -1,0 +1,58 @@
+//! Files that no host loads from where they are. A test's fixture is often broken on purpose, and
+//! a template unfinished, so their findings are quieter and `check --fix` leaves them alone.
+
+use crate::context::Context;
+use crate::finding::Finding;
+use crate::install::Reason;
+use crate::severity::Severity;
+
+/// What the file is, if it is not one of its library's skills.
+pub fn role(cx: &Context<'_>) -> Option<&'static str> {
+    let role = match cx.entry.place.apart.as_ref()?.reason {
+        Reason::Sample => "a fixture or template",
+        Reason::Backup => "a backup or draft",
+        Reason::Bundled => "one of another skill's files",
+        Reason::Translation | Reason::Outside => return None,
+    };
+    // Where there is nothing else, these are the library.
+    cx.library.own_ids().any(|id| cx.library.entry(id).place.apart.is_none()).then_some(role)
+}
+
+/// `findings`, no louder than medium if the file has a [`role`].
+pub fn temper(cx: &Context<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
+    for finding in findings.iter_mut().filter(|finding| finding.severity > Severity::Medium) {
+        let Some(role) = role(cx) else { break };
+        finding.severity = Severity::Medium;
+        finding.message.push_str(&format!(
+            " This file looks like {role}, so that matters only if it is loaded as a skill."
+        ));
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::super::missing_frontmatter::RULE;
+    use super::*;
+    use crate::config::Config;
+    use crate::finding::FixKind;
+    use crate::install::{Entry, Place};
+    use crate::testing::{entry, findings, fixes, library_of};
+
+    #[test]
+    fn a_fixture_is_quieter_unless_it_is_all_there_is() {
+        let verdict = |paths: &[&str]| {
+            let placed = |path: &&str| Entry {
+                place: Arc::new(Place::of(path, &[])),
+                ..entry(path, "# A\n", &[])
+            };
+            let library = library_of(paths.iter().map(placed).collect(), Config::default());
+            (findings(&RULE, &library)[0].severity, fixes(&RULE, &library)[0].kind)
+        };
+        let paths = ["ci/fixtures/bare/SKILL.md", "skills/tides/SKILL.md"];
+        assert_eq!(verdict(&paths), (Severity::Medium, FixKind::Wording));
+        assert_eq!(verdict(&paths[..1]), (Severity::Critical, FixKind::Safe));
+    }
+}

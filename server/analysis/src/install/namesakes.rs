@@ -71,8 +71,9 @@ pub fn clashes(entries: &[Entry], seats: &[Seat], in_use: HostSet) -> FxHashMap<
             let discovery = Discovery::of(load.host);
             let by_folder = discovery.identity == Identity::Folder && load.plugin().is_none();
             let name = if by_folder { load.folder() } else { &skill.name };
-            // A host may still give a plugin's prefix to a skill that is linked in from one.
-            let may_get_prefix = place.plugin.is_some() && load.plugin().is_none() && !by_folder;
+            // A skill that is linked in from another plugin may keep that plugin's prefix.
+            let may_get_prefix =
+                !by_folder && place.plugin.as_deref().is_some_and(|own| load.plugin() != Some(own));
             let collection =
                 (may_get_prefix && discovery.prefixes_plugins).then_some(&*place.collection);
             let holder = Holder { id, order: order(load, &discovery), collection };

@@ -65,8 +65,12 @@ fn namesake(cx: &Context<'_>, clash: &Clash) -> Finding {
         Outcome::BothListed => Severity::High,
         _ => Severity::Critical,
     };
+    let link = cx.entry.place.loads.iter().find(|load| load.host == *host);
+    let link = link.filter(|load| load.path != cx.entry.path);
+    let link =
+        link.map_or_else(String::new, |load| format!(", and this one is linked as {}", load.path));
     let message = format!(
-        "`{name}` is also the name of {installed}{}{more}. {effect}. {remedy}.",
+        "`{name}` is also the name of {installed}{}{more}{link}. {effect}. {remedy}.",
         other.path
     );
     let finding = Finding::new(severity, cx.skill.name_span(), message).against(clash.others[0]);

@@ -47,7 +47,10 @@ impl Reader {
         for (i, piece) in content.split('`').enumerate() {
             let (before, after) = (&content[..at], &content[at + piece.len()..]);
             let is_label = after.starts_with("`]");
-            let is_anothers = ["'s `", "’s `", "its `"].iter().any(|owner| before.ends_with(owner));
+            // "other-skill's `references/a.md`", perhaps across a line break.
+            let lead =
+                text[..line.content.start + at].strip_suffix('`').unwrap_or_default().trim_end();
+            let is_anothers = ["'s", "’s", " its"].iter().any(|owner| lead.ends_with(owner));
             let heads_entry = (line.kind == Kind::Item || before.starts_with('|'))
                 && before.len() < 8
                 && !before.contains(char::is_alphanumeric);
@@ -150,7 +153,7 @@ mod tests {
     #[test]
     fn leaves_out_what_may_be_something_else() {
         let text = "[a](https://example.com/a.md) [b](../b.md) [c](url) `[d](d.md)` `src/e.rs`\n\
-                    `references/<topic>.md`, then create `references/f.md`\n```\n[g](g.md)\n```";
+                    The guide's\n`references/h.md`\n`references/<topic>.md`, then create `references/f.md`\n```\n[g](g.md)\n```";
         assert_eq!(paths(text), [""; 0]);
     }
 }

@@ -6,6 +6,7 @@ mod clauses;
 pub mod edit;
 mod handoffs;
 mod items;
+mod lists;
 pub mod phrases;
 #[cfg(test)]
 mod tests;

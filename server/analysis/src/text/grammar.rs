@@ -28,6 +28,7 @@ classes! {
 ADJECTIVES = "adjective",
 UNNAMED = "unnamed",
 TROUBLE = "trouble",
+STATE_VERBS = "state",
 META_NOUNS = "meta",
 TWO_PART_VERBS = "two-part",
 FRAMING_VERBS = "framing",

@@ -18,7 +18,8 @@ pub(super) fn is_pause(token: &Token) -> bool {
 }
 
 pub(super) fn is_function_word(token: &Token) -> bool {
-    is_stop(&token.key, Language::English) || PREPOSITIONS.contains(&*token.key)
+    let is_name = token.capital && token.is("vs");
+    !is_name && (is_stop(&token.key, Language::English) || PREPOSITIONS.contains(&*token.key))
 }
 
 fn content_stems(tokens: &[Token]) -> impl Iterator<Item = String> {
@@ -93,9 +94,15 @@ pub(super) fn cut<'t, 'a>(tokens: &'t [Token<'a>], head: usize) -> Option<&'t [T
         let is_open = object
             .iter()
             .any(|t| QUESTIONS.contains(&*t.key) || t.is_any(&["if", "between", "sure"]));
-        if !dangles(phrase, rest) && says_something(object) && (!is_open || stop == Stop::Full) {
-            let is_enough =
-                |best: &[Token]| substance(&best[head..]) >= 2 && !tokens[best.len()].is("into");
+        let is_half = best.is_some() && rest.first().is_some_and(|next| completes(phrase, next));
+        if !dangles(phrase, rest)
+            && !is_half
+            && says_something(object)
+            && (!is_open || stop == Stop::Full)
+        {
+            let is_enough = |best: &[Token]| {
+                substance(&best[head..]) >= 2 && !completes(best, &tokens[best.len()])
+            };
             if end > SHORT + extra && best.is_some_and(is_enough) {
                 break;
             }
@@ -108,12 +115,23 @@ pub(super) fn cut<'t, 'a>(tokens: &'t [Token<'a>], head: usize) -> Option<&'t [T
     best
 }
 
+/// "tomorrow" or "Friday's", but not the "Next" of a product's name.
+fn is_occasion(token: &Token) -> bool {
+    let key = token.key.trim_end_matches("'s");
+    OCCASIONS.contains(key) && (!token.capital || key.ends_with("day"))
+}
+
 /// A number, a path or a day: true of one request only.
 fn is_particular(token: &Token) -> bool {
-    let key = token.key.trim_end_matches("'s");
-    OCCASIONS.contains(key)
+    let key = &*token.key;
+    is_occasion(token)
         || (key.starts_with(|c: char| c.is_ascii_digit()) && !key.contains(char::is_alphabetic))
         || (key.contains('/') && key.contains('.'))
+}
+
+/// Is `next` the second half of "turn A into B" or "from A to B"?
+fn completes(phrase: &[Token], next: &Token) -> bool {
+    next.is("into") || (next.is("to") && phrase.iter().any(|token| token.is("from")))
 }
 
 /// Does the phrase end on a word that wants more?
@@ -133,7 +151,9 @@ fn dangles(phrase: &[Token], rest: &[Token]) -> bool {
         }
         [.., last] => {
             let can_end = PARTICLES.contains(&*last.key) || last.is_any(&["it", "them"]);
-            (is_function_word(last) && !can_end) || is_particular(last)
+            (is_function_word(last) && !can_end)
+                || is_particular(last)
+                || last.is_any(&["way", "ways"])
         }
         [] => true,
     }
@@ -174,7 +194,7 @@ fn stop(last: &Token, rest: &[Token]) -> Option<Stop> {
         Some(Stop::Optional)
     } else if SUBORDINATORS.contains(key) || PRONOUNS.contains(key) || key == "#" {
         Some(Stop::Full)
-    } else if OCCASIONS.contains(key) || (key == "this" && rest.len() <= 3 && !is_verbal) {
+    } else if is_occasion(next) || (key == "this" && rest.len() <= 3 && !is_verbal) {
         (!last.is("right")).then_some(Stop::Full)
     } else if matches!(key, "and" | "or") {
         let takes_object = rest.get(2).is_some_and(|token| token.kind == Kind::Word);

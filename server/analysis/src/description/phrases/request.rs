@@ -250,6 +250,11 @@ mod tests {
                 "a packing list for camping",
                 "a packing list for camping",
             ),
+            (
+                "Deploy my Widget Next site today",
+                "deploy my Widget Next site",
+                "deploying a Widget Next site",
+            ),
             ("Who owes what?", "who owes what", "questions like \"who owes what\""),
             (
                 "My boiler keeps cutting out and I am freezing",

@@ -8,7 +8,7 @@ use super::reword::{as_action, as_thing};
 use crate::description::{Parts, TriggerKind};
 use crate::text::grammar::{
     AUXILIARIES, DETERMINERS, FRAMING_VERBS, Form, MASS_NOUNS, META_NOUNS, NOUN_VERBS,
-    PREPOSITIONS, TROUBLE, is_plural, verb,
+    PREPOSITIONS, STATE_VERBS, TROUBLE, is_plural, verb,
 };
 use crate::text::tokens::{Token, span_of, tokens, trim_marks};
 use crate::text::{Language, language, normalise};
@@ -69,13 +69,16 @@ pub fn topics(listing: &str, parts: &Parts) -> Vec<String> {
 fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)> {
     let first = tokens.first()?;
     let has_article = tokens.iter().skip(1).take(2).any(|token| DETERMINERS.contains(&*token.key));
-    let is_subject = tokens
+    let mut opening = tokens
         .iter()
         .skip(1)
-        .take(2)
-        .any(|token| AUXILIARIES.contains(&*token.key) || token.is_any(&["fails", "breaks"]));
+        .take(3)
+        .take_while(|token| !token.is_any(&["to", "that", "what", "which"]));
+    let is_subject =
+        opening.any(|token| AUXILIARIES.contains(&*token.key) || STATE_VERBS.contains(&*token.key));
     let is_action = match verb(&first.key) {
-        _ if is_subject || tokens.len() == 1 => false,
+        _ if is_subject => return None,
+        _ if tokens.len() == 1 => false,
         Some((base, form)) if FRAMING_VERBS.contains(&*base) && form != Form::Gerund => {
             return None;
         }
@@ -86,7 +89,7 @@ fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)
                 || !NOUN_VERBS.contains(&*base)
                 || tokens[1].is_any(&[",", "and", "or", "up"])
                 || text[..first.span.start].ends_with(" to ")
-                || (source != Source::Phrase && tokens.len() > 2)
+                || (source == Source::Statement && tokens.len() > 2)
         }
         Some((_, Form::Gerund)) => true,
         None => false,
@@ -98,7 +101,7 @@ fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)
             has_article || is_plural(last) || MASS_NOUNS.contains(last) || source != Source::Phrase;
         let grade = match source {
             Source::Detail => Grade::Step,
-            _ if is_fluent => Grade::Job,
+            _ if is_fluent && substance(&phrase[1..]) > 0 => Grade::Job,
             _ => Grade::Terse,
         };
         return Some((grade, as_action(text, phrase)));
@@ -108,10 +111,10 @@ fn topic(text: &str, tokens: &[Token], source: Source) -> Option<(Grade, String)
     let is_whole = phrase.len() == whole.len();
     let is_thing = match source {
         Source::Statement => {
-            phrase.len() > 1
-                && !(is_plural(&first.key) && text[first.span.clone()].ends_with('s'))
-                && !first.key.ends_with("ed")
-                && !phrase.iter().any(|token| META_NOUNS.contains(&*token.key))
+            let opening = &text[first.span.clone()];
+            let may_be_verb = opening.ends_with('s') || opening.ends_with("ed");
+            let is_meta = phrase.iter().any(|token| META_NOUNS.contains(&*token.key));
+            phrase.len() > 1 && !may_be_verb && !is_meta
         }
         Source::Detail => false,
         Source::Situation => first.key.ends_with("ing") && (is_whole || phrase.len() > 1),
@@ -147,6 +150,14 @@ mod tests {
                 "late payment reminders",
                 "billing"
             ]
+        );
+    }
+
+    #[test]
+    fn a_noun_is_not_taken_for_a_verb() {
+        assert_eq!(
+            of("Use for time series charts. Use when plan drawings lack a scale."),
+            ["time series charts"]
         );
     }
 

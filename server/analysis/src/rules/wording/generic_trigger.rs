@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use crate::context::Context;
 use crate::description::phrases::is_generic;
 use crate::description::{Trigger, TriggerKind, edit};
@@ -46,13 +48,15 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         let severity = if are_most || is_bare { Severity::Medium } else { Severity::Low };
         Finding::new(severity, skill.file_span(trigger.span.clone()), message)
     };
-    generic.iter().map(finding).collect()
+    generic.iter().unique_by(|trigger| &trigger.text).map(finding).collect()
 }
 
 fn is_too_common(skill: &Skill, trigger: &Trigger) -> bool {
     // Unquoted words are surely a user's own only in a list after a colon.
     let is_said = || match trigger.kind {
-        TriggerKind::Quoted => !skill.listing[trigger.span.end..].starts_with(".."),
+        TriggerKind::Quoted => {
+            !skill.listing[trigger.span.end..].starts_with("..") && !is_named_thing(skill, trigger)
+        }
         TriggerKind::Listed => skill.parts.occasions.iter().any(|clause| {
             clause.contains(&trigger.span.start)
                 && skill.listing[clause.start..trigger.span.start].contains([':', '：'])
@@ -64,6 +68,14 @@ fn is_too_common(skill: &Skill, trigger: &Trigger) -> bool {
         && !trigger.text.ends_with('…')
         && is_said()
         && stems(&trigger.text).shared_with(&stems(&skill.name)) == 0
+}
+
+/// Is the quotation a term inside a sentence, as in `write an "about me"`?
+fn is_named_thing(skill: &Skill, trigger: &Trigger) -> bool {
+    let mut before = skill.listing[..trigger.span.start].split_whitespace().rev();
+    let previous = before.nth(1).unwrap_or_default();
+    let is_saying = matches!(previous, "saying" | "asking" | "typing" | "mentioning" | "including");
+    matches!(previous, "a" | "an" | "the") || (previous.ends_with("ing") && !is_saying)
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
@@ -98,6 +110,7 @@ mod tests {
 
     #[test]
     fn leaves_alone_the_skills_own_subject_and_openings() {
+        assert_eq!(found("bios", "Use when asked to write an 'about me'."), []);
         assert_eq!(found("news-digest", "Sums up headlines. Use when asked 'any news'."), []);
         assert_eq!(
             found("hives", "Plans hives. Use when asked 'how should we...' about bees."),

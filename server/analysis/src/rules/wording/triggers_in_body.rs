@@ -13,7 +13,7 @@ use crate::text::{Language, language, normalise, word_count};
 pub static RULE: Rule = Rule {
     id: "triggers-in-body",
     summary: "The requests that should load the skill are listed only in its body",
-    severity: "medium",
+    severity: "medium; low where a full description only lacks the occasions",
     page: "\
 An agent reads a skill's body only after it has chosen the skill. Requests under \"When to use\" or \
 \"Triggers\" there play no part in the choice.
@@ -37,6 +37,8 @@ quoted requests share no word with it.",
 /// The most phrases that the fix adds, and the most words of a request that it takes uncut.
 const MOST_ADDED: usize = 5;
 const SHORT_REQUEST: usize = 6;
+/// A description with this many content words catches many requests without naming an occasion.
+const FULL_DESCRIPTION: usize = 12;
 
 /// The body's requests that the description would not catch, if they are most of them.
 fn stranded(skill: &Skill) -> Vec<&Request> {
@@ -49,11 +51,18 @@ fn stranded(skill: &Skill) -> Vec<&Request> {
         let stems = Stems::of(&request.text, skill.language);
         let shared = stems.shared_with(&skill.stems);
         // A situation is wordier than a request, and pairs of CJK characters match less often.
-        let share = if request.quoted && !skill.language.is_cjk() { 2 } else { 4 };
+        let share = if skill.language.is_cjk() {
+            6
+        } else if request.quoted {
+            2
+        } else {
+            4
+        };
         !stems.is_empty() && if has_occasion { shared == 0 } else { share * shared < stems.len() }
     };
     let missed: Vec<&Request> = judged.iter().copied().filter(is_missed).collect();
-    if missed.len() >= 2 && 2 * missed.len() > judged.len() { missed } else { Vec::new() }
+    let fewest = if has_occasion { 3 } else { 2 };
+    if missed.len() >= fewest && 2 * missed.len() > judged.len() { missed } else { Vec::new() }
 }
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
@@ -67,7 +76,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         quote(&first.text),
         count(missed.len() - 1, if first.quoted { "more request" } else { "more occasion" }),
     );
-    let finding = Finding::new(Severity::Medium, cx.skill.anchor(), message);
+    let is_mild = !first.quoted && cx.skill.stems.len() >= FULL_DESCRIPTION;
+    let severity = if is_mild { Severity::Low } else { Severity::Medium };
+    let finding = Finding::new(severity, cx.skill.anchor(), message);
     vec![missed.iter().fold(finding, |finding, request| {
         finding.related(cx.id, request.span.clone(), "Not in the description")
     })]

@@ -1,0 +1,26 @@
+--- Enables the server and adds the commands.
+
+local M = {}
+
+---@param config? vim.lsp.Config Laid over the defaults, as by `vim.lsp.config`.
+function M.setup(config)
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.notify('skill-analyzer needs Neovim 0.11 or later', vim.log.levels.ERROR)
+  end
+  vim.lsp.config('skill_analyzer', config or {})
+  vim.lsp.enable('skill_analyzer')
+
+  vim.api.nvim_create_user_command('SkillRank', function(call)
+    require('skill-analyzer.commands').rank(call.args)
+  end, { nargs = '+', desc = 'List the skills by their chance of winning a request' })
+
+  vim.api.nvim_create_user_command('SkillSaveTest', function(call)
+    require('skill-analyzer.commands').save_test(call.args, not call.bang)
+  end, {
+    nargs = '+',
+    bang = true,
+    desc = 'Save a request that should trigger this skill (with !, that should not)',
+  })
+end
+
+return M

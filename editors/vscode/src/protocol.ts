@@ -1,0 +1,40 @@
+/** What the server offers beyond standard LSP. */
+
+export interface Status {
+  idle: boolean;
+  skills: number;
+  health: number | null;
+  findings: { critical: number; high: number; medium: number; low: number };
+  model: "off" | "loading" | "ready" | "unavailable";
+  modelError: string | null;
+}
+
+export interface RankedSkill {
+  name: string;
+  path: string;
+  uri: string;
+  /** The description's line, from 0. */
+  line: number;
+  description: string | null;
+  probability: number;
+  reliable: boolean;
+  why: string;
+}
+
+export interface Ranking {
+  semantic: boolean;
+  ranking: RankedSkill[];
+}
+
+/** Each `workspace/executeCommand` id, with its arguments and result. */
+export interface Commands {
+  "skill-analyzer.rank": (query: string, top: number) => Ranking;
+  "skill-analyzer.saveTest": (
+    skillUri: string,
+    query: string,
+    shouldTrigger: boolean,
+  ) => { uri: string; added: boolean };
+  "skill-analyzer.report": () => { html: string };
+}
+
+export const STATUS_NOTIFICATION = "skill-analyzer/status";

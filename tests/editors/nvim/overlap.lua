@@ -1,0 +1,50 @@
+local t = require('support')
+
+vim.cmd.edit('pr-review/SKILL.md')
+local own, rival = vim.api.nvim_get_current_buf(), vim.fn.bufadd('security-audit/SKILL.md')
+t.settle('ready')
+
+local function overlap(buf)
+  return vim.iter(t.warnings(buf)):find(function(found)
+    return found.code == 'overlap'
+  end)
+end
+
+-- The rival's file is not open, and has its squiggle all the same.
+t.await('both squiggles', function()
+  return overlap(own) and overlap(rival)
+end)
+t.contains(overlap(own).message, 'security-audit')
+t.contains(overlap(rival).message, 'pr-review')
+
+t.await('the code lens', function()
+  vim.cmd.redraw()
+  local marks = vim.api.nvim_buf_get_extmarks(own, -1, 0, -1, { details = true })
+  return vim.inspect(marks):find('Health %d+')
+end)
+
+vim.fn.search('^description')
+vim.lsp.buf.hover()
+t.await('the hover', function()
+  return vim.b.lsp_floating_preview
+end)
+local hover = t.text(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
+t.contains(hover:gsub('\\', ''), 'security-audit')
+t.contains(hover, 'T1')
+
+vim.api.nvim_win_set_cursor(0, { overlap(own).lnum + 1, overlap(own).col })
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return vim.startswith(action.title, 'Add "Do NOT activate for:" here and in')
+  end,
+})
+t.await('both files to clear', function()
+  return #t.warnings(own) + #t.warnings(rival) == 0
+end)
+t.settle('ready')
+for _, buf in ipairs({ own, rival }) do
+  t.contains(t.text(buf):gsub('%s+', ' '), 'Do NOT activate for:')
+  t.equal(t.warnings(buf), {})
+end
+t.finish()

@@ -1,0 +1,38 @@
+/** Takes the README's picture: the example library in VS Code, with a hover open. */
+
+import { join } from "node:path";
+
+import { repository } from "./support/binary.ts";
+import { VsCode } from "./support/code-server.ts";
+import { Profile } from "./support/profile.ts";
+
+const profile = new Profile("skills");
+const code = new VsCode(profile);
+try {
+  profile.warmUp();
+  await code.start({
+    file: "pr-review/SKILL.md",
+    trusted: true,
+    viewport: { width: 1000, height: 620 },
+    deviceScaleFactor: 1.5,
+    settings: {
+      "breadcrumbs.enabled": false,
+      "editor.hover.above": false,
+      "editor.lightbulb.enabled": "off",
+      "editor.occurrencesHighlight": "off",
+      "workbench.activityBar.location": "hidden",
+      "workbench.colorTheme": "Default Dark Modern",
+      "workbench.editor.labelFormat": "short",
+    },
+  });
+  await code.status(/health \d+\s*$/);
+  await code.see(".squiggly-warning, .squiggly-error");
+  await code.see(".codelens-decoration", "Health");
+  await code.page.keyboard.press("Control+b");
+  await code.goTo(5, 7);
+  await code.insist(() => code.command("Show or Focus Hover"), ".monaco-hover", "Predicted");
+  await code.page.screenshot({ path: join(repository, "docs/images/editor.png") });
+} finally {
+  await code.stop();
+  profile.remove();
+}

@@ -1,0 +1,124 @@
+/** One window, used from start to end as an author would. Each step starts where the last ended. */
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+
+import { VsCode } from "./support/code-server.ts";
+import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
+
+const SQUIGGLE = ".squiggly-warning, .squiggly-error";
+const ROW = ".quick-input-list .monaco-list-row";
+const READY = /5 skills · health \d+\s*$/;
+
+describe("VS Code, in an untrusted folder", () => {
+  const profile = new Profile();
+  const code = new VsCode(profile);
+  const planted = join(profile.workspace, "planted-server");
+
+  const ask = async (request: string) => {
+    await code.command("Skill Analyzer: Which skill wins?");
+    await code.see(".quick-input-title", "Which skill wins?");
+    await code.page.locator(".quick-input-box input").fill(request);
+  };
+
+  before(async () => {
+    profile.warmUp();
+    profile.write(planted, '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
+    profile.write(
+      join(profile.home, ".claude/skills/personal/SKILL.md"),
+      "---\nname: personal\ndescription: Plans meals. Use when asked what to cook.\n---\n",
+    );
+    profile.write("skill-analyzer.toml", 'installed = true\nmodel-path = "nowhere"\n');
+    const settings = {
+      "skill-analyzer.server.path": planted,
+      "skill-analyzer.modelPath": "nowhere",
+      "skill-analyzer.installed": true,
+    };
+    profile.write(".vscode/settings.json", JSON.stringify(settings));
+    await code.start({ file: "pr-review/SKILL.md", trusted: false });
+  });
+
+  after(async () => {
+    await code.stop();
+    profile.remove();
+  });
+
+  it("runs its own server and model, whatever the folder asks for", async () => {
+    await code.see(".statusbar-item", "Restricted Mode");
+    await code.status(READY);
+    assert.equal(existsSync(`${planted}.ran`), false);
+  });
+
+  it("shows a squiggle and a code lens", async () => {
+    await code.see(SQUIGGLE);
+    await code.see(".codelens-decoration", /Health.\d+/);
+  });
+
+  it("explains the description in a hover", async () => {
+    await code.goTo(3, 3);
+    const show = () => code.command("Show or Focus Hover");
+    const hover = await code.insist(show, ".monaco-hover", "Predicted");
+    assert.match(await hover.innerText(), /security-audit/);
+  });
+
+  it("applies the quick fix, and the squiggle goes", async () => {
+    const open = async () => {
+      const box = await (await code.see(SQUIGGLE)).boundingBox();
+      assert.ok(box);
+      await code.page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+      await code.page.keyboard.press("Control+.");
+    };
+    const fix = await code.insist(open, ".action-widget .monaco-list-row", BOTH_FILES_FIX);
+    // The menu ignores the pointer until it has moved.
+    await fix.hover({ force: true });
+    await fix.click();
+    await code.see(".view-lines", /Do\sNOT\sactivate\sfor:/);
+    await until("no squiggle", async () => (await code.page.locator(SQUIGGLE).count()) === 0);
+  });
+
+  it("ranks the skills as a request is typed, and saves it as a test", async () => {
+    const request = "why is this SQL query so slow";
+    await ask("write the release notes");
+    await code.see(`${ROW}[data-index="0"]`, /\d+%\s+release-notes/);
+    await code.page.locator(".quick-input-box input").fill(request);
+    const winner = await code.see(`${ROW}[data-index="0"]`, /\d+%\s+sql-tuning/);
+    assert.equal(await code.page.locator(ROW).count(), 5);
+
+    await winner.hover();
+    await winner.getByLabel("this skill should trigger").click();
+    await code.see(".notification-toast", "should trigger sql-tuning");
+    assert.deepEqual(JSON.parse(profile.read("sql-tuning/evals/eval_queries.json")), [
+      { query: request, should_trigger: true },
+    ]);
+  });
+
+  it("jumps to the skill that is picked", async () => {
+    await ask("this test fails at random in CI");
+    await (await code.see(`${ROW}[data-index="0"]`, "flaky-tests")).click();
+    await code.see(".view-lines", /name:\sflaky-tests/);
+    await code.see(".statusbar-item", "Ln 3, Col 1");
+  });
+
+  it("shows the library's report", async () => {
+    await code.command("Skill Analyzer: Show Library Report");
+    const report = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    await report.getByText("security-audit").filter({ visible: true }).first().waitFor();
+  });
+
+  it("follows a setting, and its removal, without a restart", async () => {
+    code.setUserSettings({ "skill-analyzer.semantic": "off" });
+    await code.status(/model off/);
+    code.setUserSettings({});
+    await code.status(READY);
+  });
+
+  it("says what to do when the server is missing, and recovers", async () => {
+    code.setUserSettings({ "skill-analyzer.server.path": "/no/such/server" });
+    await code.see(".notification-toast", 'There is no program at "/no/such/server"');
+    await code.see(".statusbar-item", "Skills: stopped");
+    code.setUserSettings({});
+    await code.status(READY);
+  });
+});

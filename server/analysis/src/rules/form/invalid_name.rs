@@ -61,8 +61,8 @@ fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
         return slug.map_or_else(Vec::new, |slug| names::rename(cx, &slug, false));
     }
     let only_spelling = slug.is_some_and(|slug| names::same(&slug, folder));
-    let never_loaded =
-        outcomes::judges(cx).iter().all(|host| Flaw::BadName.outcome(host).is_harmful());
+    let never_loaded = !cx.hosts().is_empty()
+        && cx.hosts().iter().all(|host| Flaw::BadName.outcome(host).is_harmful());
     names::rename(cx, folder, names::known_by_folder(cx) || (only_spelling && never_loaded))
 }
 
@@ -94,7 +94,8 @@ mod tests {
 
     #[test]
     fn the_fix_is_safe_unless_a_host_uses_the_name() {
-        assert_eq!(fixed(&RULE, &named("Demo"), &[]), (named("demo"), true));
+        assert_eq!(fixed(&RULE, &named("Demo"), &[ClaudeAi]), (named("demo"), true));
+        assert_eq!(fixed(&RULE, &named("Demo"), &[]), (named("demo"), false));
         assert_eq!(fixed(&RULE, &named("My Tides"), &[ClaudeCode]), (named("demo"), true));
         assert_eq!(fixed(&RULE, &named("Demo"), &[Codex]), (named("demo"), false));
     }

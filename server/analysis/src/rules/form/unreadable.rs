@@ -1,14 +1,13 @@
 use crate::context::Context;
 use crate::decode::Encoding;
 use crate::finding::Finding;
-use crate::install::SkillId;
 use crate::rules::{Rule, no_fix};
 use crate::severity::Severity;
 
 pub const RULE: Rule = Rule {
     id: "unreadable",
     summary: "The file can't be read, passes a limit, or isn't UTF-8",
-    severity: "high; low for all but the first of many that fail alike",
+    severity: "high",
     page: "\
 Hosts read skills as UTF-8. They find no frontmatter in a UTF-16 file, which is what `>` writes in \
 Windows PowerShell, and they refuse or garble bytes from another encoding. Such a file is still \
@@ -25,7 +24,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let skill = cx.skill;
     let limit = skill.frontmatter.problem.as_ref().filter(|problem| problem.is_refusal());
     let (span, message) = match (&skill.refusal, limit, skill.encoding) {
-        (Some(cause), ..) => return vec![refused(cx, cause)],
+        (Some(cause), ..) => (0..0, format!("The file wasn't read, because {cause}.")),
         (_, Some(limit), _) => (limit.span.clone(), format!("The fields weren't read, because {}.", limit.kind)),
         (.., Encoding::Utf8) => return Vec::new(),
         (.., Encoding::Utf16Le | Encoding::Utf16Be) => {
@@ -39,27 +38,6 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         }
     };
     vec![Finding::new(Severity::High, span, message)]
-}
-
-/// When many files in one folder fail alike, as links do in a partial checkout, one speaks for all.
-fn refused(cx: &Context<'_>, cause: &str) -> Finding {
-    const MANY: usize = 10;
-    let message = format!("The file wasn't read, because {cause}.");
-    let fails_alike = |&id: &SkillId| {
-        let other = cx.library.entry(id);
-        let kind = other.skill.refusal.as_ref().and_then(|cause| cause.split('`').next());
-        kind == cause.split('`').next() && other.place.collection == cx.entry.place.collection
-    };
-    let mut alike = cx.library.own_ids().filter(fails_alike);
-    let is_first = alike.next() == Some(cx.id);
-    match alike.take(if is_first { usize::MAX } else { MANY }).count() {
-        ..MANY => Finding::new(Severity::High, 0..0, message),
-        _ if !is_first => Finding::new(Severity::Low, 0..0, message),
-        others => {
-            let message = format!("{message} {others} more skills beside it fail in the same way.");
-            Finding::new(Severity::High, 0..0, message)
-        }
-    }
 }
 
 #[cfg(test)]
@@ -102,21 +80,5 @@ mod tests {
         assert_eq!(message, "The file wasn't read, because it is a pipe.");
         let deep = with(&format!("metadata: {}{}", "[".repeat(40), "]".repeat(40)));
         assert_eq!(found(&deep, &[]), "unreadable high [");
-    }
-
-    #[test]
-    fn many_broken_links_are_one_warning() {
-        let loud = |count: usize| {
-            let link = |n| Entry {
-                skill: Arc::new(Skill::unreadable("demo", format!("it is a link to `{n}`"))),
-                ..entry(&format!("{n}/SKILL.md"), "", &[])
-            };
-            let library = library_of((0..count).map(link).collect(), Config::default());
-            let all = library.ids().flat_map(|id| RULE.findings(&Context::new(&library, id)));
-            all.filter(|it| it.severity == Severity::High).map(|it| it.message).collect::<Vec<_>>()
-        };
-        assert_eq!(loud(3).len(), 3);
-        let one = "The file wasn't read, because it is a link to `0`. 11 more skills beside it fail in the same way.";
-        assert_eq!(loud(12), [one]);
     }
 }

@@ -33,11 +33,11 @@ pub(super) fn read(text: &str, start: usize) -> impl Iterator<Item = Line> {
     let mut at = start;
     let mut fence: Option<&str> = None;
     let mut in_comment = false;
-    text[start..].split_inclusive('\n').map(move |raw| {
+    with_ends(&text[start..]).map(move |raw| {
         let line = raw.trim_end();
         let span = at..at + line.len();
         at += raw.len();
-        let bare = line.trim_start_matches([' ', '\t', '>', '\u{feff}']);
+        let bare = line.trim_start_matches([' ', '\t', '>', '\u{a0}', '\u{feff}']);
         let (mut kind, content) = classify(bare);
         let marks = fence_marks(content);
         if let Some(open) = fence {
@@ -51,6 +51,20 @@ pub(super) fn read(text: &str, start: usize) -> impl Iterator<Item = Line> {
             (kind, fence) = (Kind::Code, marks);
         }
         Line { kind, content: span.end - content.len()..span.end, span }
+    })
+}
+
+/// The lines of `text`, each with its LF, CRLF or CR.
+fn with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = match memchr::memchr2(b'\n', b'\r', text.as_bytes()) {
+            Some(at) if text[at..].starts_with("\r\n") => at + 2,
+            Some(at) => at + 1,
+            None => text.len(),
+        };
+        let line;
+        (line, text) = text.split_at(end);
+        (end > 0).then_some(line)
     })
 }
 

@@ -173,6 +173,14 @@ mod tests {
     }
 
     #[test]
+    fn line_ends_and_odd_spaces_make_no_difference() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["##\u{a0}Triggers", "-\u{a0}\"find a trail\"", ""].join(end);
+            assert_eq!(requests(&text), [("find a trail".into(), true)]);
+        }
+    }
+
+    #[test]
     fn leaves_out_exclusions_code_and_templates() {
         let text = "## Triggers\n\n- \"walk to [place]\"\n\n```\n- \"run the tool\"\n```\n\n\
                     **Do not use for:**\n\n- \"book a hotel\"\n\n## When NOT to use\n\n- \"hire a car\"\n";

@@ -2,7 +2,7 @@
 
 use crate::text::grammar::{
     AUXILIARIES, DETERMINERS, Form, OCCASIONS, PARTICLES, PREPOSITIONS, PRONOUNS, QUESTIONS,
-    SUBORDINATORS, TWO_PART_VERBS, is_adjective, verb,
+    SUBORDINATORS, TWO_PART_VERBS, is_adjective, is_plural, verb,
 };
 use crate::text::lexicon::{is_small_talk, is_stop};
 use crate::text::tokens::{Kind, Token};
@@ -94,7 +94,10 @@ pub(super) fn cut<'t, 'a>(tokens: &'t [Token<'a>], head: usize) -> Option<&'t [T
         let is_open = object
             .iter()
             .any(|t| QUESTIONS.contains(&*t.key) || t.is_any(&["if", "between", "sure"]));
-        let is_half = best.is_some() && rest.first().is_some_and(|next| completes(phrase, next));
+        let is_half = best.is_some_and(|best| {
+            rest.first().is_some_and(|next| completes(phrase, next))
+                || opens_list(&phrase[best.len()..], rest)
+        });
         if !dangles(phrase, rest)
             && !is_half
             && says_something(object)
@@ -127,6 +130,14 @@ fn is_particular(token: &Token) -> bool {
     is_occasion(token)
         || (key.starts_with(|c: char| c.is_ascii_digit()) && !key.contains(char::is_alphabetic))
         || (key.contains('/') && key.contains('.'))
+}
+
+/// Is `tail` only the first item of a list, as "for roses" is in "for roses, peas and beans"?
+fn opens_list(tail: &[Token], rest: &[Token]) -> bool {
+    let is_item = |token: &Token| token.kind == Kind::Word && !is_function_word(token);
+    !tail[0].is("into")
+        && content_stems(tail).count() == 1
+        && matches!(rest, [comma, next, ..] if comma.is(",") && is_item(next) && !next.is("please"))
 }
 
 /// Is `next` the second half of "turn A into B" or "from A to B"?
@@ -186,13 +197,18 @@ fn stop(last: &Token, rest: &[Token]) -> Option<Stop> {
     }
     let is_past = |word: &str| word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed");
     let is_verbal = matches!(verb(&last.key), Some((_, Form::Base))) || is_past(&last.key);
-    let opens_remark = (is_past(key) && PREPOSITIONS.contains(after))
+    let is_doing = key.ends_with("ing") && is_plural(&last.key);
+    let opens_remark = ((is_past(key) || is_doing) && PREPOSITIONS.contains(after))
         || ((is_past(key) || key.ends_with("ing"))
             && (DETERMINERS.contains(after) || QUESTIONS.contains(after))
             && after != "that");
     if key == "that" && is_verbal && !AUXILIARIES.contains(after) && verb(after).is_none() {
         Some(Stop::Optional)
-    } else if SUBORDINATORS.contains(key) || PRONOUNS.contains(key) || key == "#" {
+    } else if SUBORDINATORS.contains(key)
+        || PRONOUNS.contains(key)
+        || key == "#"
+        || (key == "one" && matches!(after, "at" | "by"))
+    {
         Some(Stop::Full)
     } else if is_occasion(next) || (key == "this" && rest.len() <= 3 && !is_verbal) {
         (!last.is("right")).then_some(Stop::Full)

@@ -255,6 +255,8 @@ mod tests {
                 "deploy my Widget Next site",
                 "deploying a Widget Next site",
             ),
+            ("Plan a bed for roses, peas and beans", "plan a bed", "planning a bed"),
+            ("Fix the gutters one at a time", "fix the gutters", "fixing the gutters"),
             ("Who owes what?", "who owes what", "questions like \"who owes what\""),
             (
                 "My boiler keeps cutting out and I am freezing",

@@ -1,12 +1,222 @@
-//! The `rewrite` command.
+//! The `rewrite` command: a better description, with the reason for each change.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Serialize;
+use similar::{Algorithm, ChangeTag};
+use skill_analysis::debug::rewrite::{Change, Options, Rewrite, Round};
+use skill_analysis::debug::run::{self, Score};
+use skill_analysis::install::Entry;
+use skill_analysis::library::Library;
+use skill_analysis::prose::{count, quote};
+use skill_analysis::risks::{Level, Mode};
+use skill_analysis::span::Edit;
+use skill_analysis::text;
 
 use super::Status;
+use super::audit::page::Page;
+use super::audit::{self, Subject};
+use super::common::{Common, Format};
+use super::test::{Results, show_rows};
+use crate::{files, output, workspace};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// Rewrite and test until all requests pass, five rounds at most
+    #[arg(long)]
+    iterate: bool,
+    /// Put the new description in the skill's file
+    #[arg(long)]
+    write: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    bail!("this command isn't built yet")
+/// A rewrite, as it is shown.
+#[derive(Serialize)]
+pub struct Proposal<'a> {
+    skill: &'a str,
+    path: &'a str,
+    score_before: Score,
+    suite: Results<'a>,
+    changed: bool,
+    before: &'a str,
+    description: &'a str,
+    changes: &'a [Change],
+    risks: Vec<RiskChange>,
+    /// Other skills' tests that pass now, and would fail.
+    breaks: Vec<Broken<'a>>,
+    needs: &'a [String],
+    rounds: &'a [Round],
+    kept_round: usize,
+    held_out: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct RiskChange {
+    mode: Mode,
+    before: Level,
+    after: Level,
+}
+
+#[derive(Serialize)]
+struct Broken<'a> {
+    skill: &'a str,
+    query: &'a str,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let (project, id, given) = args.subject.open(&args.common)?;
+    let options = Options { given, iterate: args.iterate, judge: None };
+    let rewrite = Rewrite::with(&project.library, id, &options);
+    let (proposal, out) = (Proposal::new(&project.library, &rewrite), args.common.out.as_deref());
+    match args.format {
+        Format::Text => {
+            let mut page =
+                Page::text(&format!("Rewrite of {} ({})", proposal.skill, proposal.path));
+            if args.iterate {
+                proposal.show_rounds(&mut page);
+            }
+            proposal.show(&mut page);
+            proposal.show_failures(&mut page);
+            if proposal.changed && !args.write {
+                page.paragraph("Nothing was written; `--write` applies it.");
+            }
+            output::text(out, &page.finish(project.semantic()))?;
+        }
+        Format::Json => output::json(out, &audit::versioned(&project, &proposal))?,
+    }
+    if let Some(error) = &rewrite.error {
+        output::error(format_args!("the rounds were cut short: {error}"));
+    }
+    if let Some(edit) = rewrite.edit.as_ref().filter(|_| args.write) {
+        ensure!(!output::erred(), "{} is left alone until that error is put right", proposal.path);
+        write(project.library.entry(id), edit)?;
+        output::note(format_args!("rewrote the description in {}", proposal.path));
+    }
+    Ok(Status::Success)
+}
+
+fn write(Entry { file, path, skill, .. }: &Entry, edit: &Edit) -> Result<()> {
+    let (text, encoding) =
+        workspace::read_text(file).with_context(|| format!("cannot read {path}"))?;
+    ensure!(text.starts_with(skill.source.head()), "{path} changed during the rewrite; run again");
+    files::write_text(file, &edit.apply(&text), encoding)
+}
+
+impl<'a> Proposal<'a> {
+    pub fn new(library: &'a Library, rewrite: &'a Rewrite) -> Self {
+        let [old, new] = &rewrite.risks;
+        let risks = old.iter().zip(new).map(|(old, new)| RiskChange {
+            mode: old.mode,
+            before: old.level,
+            after: new.level,
+        });
+        let breaks = rewrite
+            .broken
+            .iter()
+            .map(|flip| Broken { skill: &library.skill(flip.skill).name, query: &flip.query });
+        Self {
+            skill: &library.skill(rewrite.id).name,
+            path: &library.entry(rewrite.id).path,
+            score_before: rewrite.runs[0].score(),
+            suite: Results::new(library, &rewrite.runs[1]),
+            changed: rewrite.edit.is_some(),
+            before: &rewrite.before,
+            description: &rewrite.after,
+            changes: &rewrite.changes,
+            risks: risks.collect(),
+            breaks: breaks.collect(),
+            needs: &rewrite.needs,
+            rounds: &rewrite.rounds,
+            kept_round: rewrite.kept,
+            held_out: rewrite.held_out.iter().map(|request| request.text.as_str()).collect(),
+        }
+    }
+
+    /// The score, then the text, the changes and the risks.
+    pub fn show(&self, page: &mut Page) {
+        let Results { score, verdict, .. } = &self.suite;
+        if score.total > 0 {
+            let before =
+                if self.changed { format!("{} → ", self.score_before) } else { String::new() };
+            page.facts([("Score", format!("{before}{score} pass; {verdict}"))]);
+        }
+        if self.changed {
+            page.quotation(self.description);
+            page.diff(diff(self.before, self.description));
+            page.list(self.changes.iter().map(|Change { kind, text, finding, reason }| {
+                format!("{kind} \"{text}\" ({finding}). {reason}")
+            }));
+            let risks = self.risks.iter().map(|RiskChange { mode, before, after }| {
+                let guess = if mode.is_heuristic() { " (heuristic)" } else { "" };
+                [format!("{mode} {}{guess}", mode.name()), before.to_string(), after.to_string()]
+            });
+            page.table(["Risk", "Before", "After"], risks);
+        } else if self.rounds.iter().any(|round| round.changes > 0) {
+            page.paragraph("The description is left alone: no round did better than it.");
+        } else {
+            page.paragraph("The description is left alone: no change was found that would help.");
+        }
+        if !self.breaks.is_empty() {
+            page.heading("Other skills' tests that this would fail");
+            page.list(self.breaks.iter().map(|it| format!("`{}`: {}", it.skill, quote(it.query))));
+        }
+        if !self.needs.is_empty() {
+            page.heading("What only you can supply");
+            page.list(self.needs);
+        }
+    }
+
+    pub fn show_suite(&self, page: &mut Page) {
+        if !self.suite.results.is_empty() {
+            page.heading(if self.changed { "Its suite, after the rewrite" } else { "Its suite" });
+            show_rows(page, &self.suite.results);
+        }
+    }
+
+    fn show_failures(&self, page: &mut Page) {
+        let failing =
+            self.suite.results.iter().filter(|row| row.result == run::Status::Fail).collect_vec();
+        if !failing.is_empty() {
+            page.heading("What still fails");
+            show_rows(page, failing);
+        }
+    }
+
+    fn show_rounds(&self, page: &mut Page) {
+        let rows = self.rounds.iter().enumerate().map(|(number, round)| {
+            let name = if number == 0 { "as it is".into() } else { number.to_string() };
+            let held =
+                if self.held_out.is_empty() { "-".into() } else { round.held_out.to_string() };
+            let kept = if number == self.kept_round { " (kept)" } else { "" };
+            [name, round.learned.to_string(), held, format!("{}{kept}", round.changes)]
+        });
+        page.table(["Round", "Passes", "Held out", "Changes"], rows);
+        if !self.held_out.is_empty() {
+            page.paragraph(&format!(
+                "No round learned from the {} held out; they chose the round to keep.",
+                count(self.held_out.len(), "request")
+            ));
+        }
+    }
+}
+
+/// The sentences that differ.
+fn diff(before: &str, after: &str) -> Vec<(char, String)> {
+    let [old, new] = [before, after].map(|listing| {
+        text::sentences(listing).into_iter().map(|span| &listing[span]).collect_vec()
+    });
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+    let changes = operations.iter().flat_map(|operation| operation.iter_changes(&old, &new));
+    let lines = changes.filter_map(|change| match change.tag() {
+        ChangeTag::Equal => None,
+        ChangeTag::Delete => Some(('-', change.value().to_string())),
+        ChangeTag::Insert => Some(('+', change.value().to_string())),
+    });
+    lines.collect()
 }

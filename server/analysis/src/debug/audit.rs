@@ -1,0 +1,352 @@
+//! Why one skill goes wrong: one failure mode, and one root cause before any others.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::resolution::Resolution;
+use super::rewrite::{Options, Rewrite};
+use super::{draft, vocabulary};
+use crate::context::Context;
+use crate::finding::Finding;
+use crate::install::SkillId;
+use crate::library::Library;
+use crate::prose::{and_list, percent, quote};
+use crate::queries::{Origin, Request, Trial};
+use crate::risks::{Level, Mode, Risk};
+use crate::rules::placement;
+use crate::severity::Severity;
+use crate::trigger_tests::{Detail, NAMES, QueryResult, Test, Tests, Verdict};
+
+/// The rules whose loud findings keep a skill from being offered at all, or offered whole.
+const BLOCKERS: [&str; 7] = [
+    "unreadable",
+    "file-name",
+    "not-discovered",
+    "missing-frontmatter",
+    "invalid-yaml",
+    "missing-description",
+    "truncated-value",
+];
+
+/// The most conflict reports in an audit.
+const CONFLICTS: usize = 3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Audit {
+    pub id: SkillId,
+    /// Absent when nothing is wrong.
+    pub diagnosis: Option<Diagnosis>,
+    pub secondary: Vec<Cause>,
+    /// How users of the skill's domain talk, where that bears on the failure.
+    pub hint: Option<String>,
+    pub tests: Tests,
+    pub risks: [Risk; 6],
+    pub conflicts: Vec<Resolution>,
+    pub rewrite: Rewrite,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnosis {
+    pub mode: Mode,
+    /// What shows the failure, in a sentence or two.
+    pub evidence: String,
+    pub cause: Cause,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Cause {
+    /// `T1` to `T6`, a rule's id, or `exclusion` or `manual-only`.
+    pub id: String,
+    pub explanation: String,
+}
+
+/// What was seen to happen, which overrules any prediction.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Observed {
+    /// `None` when the skill was seen to work.
+    pub mode: Option<Mode>,
+    pub evidence: String,
+    /// `None` leaves the root cause for the audit to work out.
+    pub cause: Option<Cause>,
+}
+
+impl Cause {
+    pub fn new(id: &str, explanation: impl Into<String>) -> Self {
+        let test = NAMES.iter().find(|(_, rule)| *rule == id);
+        Self { id: test.map_or(id, |(test, _)| test).to_owned(), explanation: explanation.into() }
+    }
+
+    fn of(finding: &Finding) -> Self {
+        Self::new(finding.rule, &finding.message)
+    }
+}
+
+impl Audit {
+    pub fn new(library: &Library, id: SkillId) -> Self {
+        Self::with(library, id, Vec::new(), None)
+    }
+
+    /// An audit of what happens to the `given` requests, or with none, to the skill's own.
+    pub fn with(
+        library: &Library,
+        id: SkillId,
+        given: Vec<Request>,
+        observed: Option<Observed>,
+    ) -> Self {
+        let cx = match given.is_empty() {
+            true => Context::new(library, id),
+            false => Context::with_requests(library, id, given.clone()),
+        };
+        let findings = cx.findings();
+        let risks = cx.risks(&findings);
+        let diagnosis = match observed {
+            Some(Observed { mode, evidence, cause }) => mode.map(|mode| {
+                let cause = cause
+                    .or_else(|| {
+                        blocked(&cx, &findings, true)
+                            .filter(|_| mode != Mode::F2)
+                            .map(|found| found.cause)
+                    })
+                    .unwrap_or_else(|| root_cause(&cx, &findings, mode));
+                Diagnosis { mode, evidence, cause }
+            }),
+            None => blocked(&cx, &findings, given.iter().any(|request| request.should_fire))
+                .or_else(|| predicted(&cx, &findings, &risks, !given.is_empty())),
+        };
+        let hint = match diagnosis.as_ref().map(|found| found.mode) {
+            Some(Mode::F1 | Mode::F4 | Mode::F6) => vocabulary::help_for_miss(cx.skill),
+            Some(Mode::F2) => vocabulary::help_for_misfire(cx.skill),
+            _ => None,
+        };
+        let root = diagnosis.as_ref().map(|found| &found.cause);
+        let takers =
+            cx.trials().iter().filter(|trial| is_authored(trial) && trial.request.should_fire);
+        let takers = takers
+            .filter(|trial| trial.goes_wrong())
+            .filter_map(|trial| Some(trial.lost_to()?.skill));
+        let rivals = takers.take(1).chain(cx.contested()).unique().take(CONFLICTS);
+        Self {
+            id,
+            secondary: secondary(&findings, root),
+            diagnosis,
+            hint,
+            tests: cx.tests().clone(),
+            risks,
+            conflicts: rivals.map(|rival| Resolution::new(library, id, rival)).collect(),
+            rewrite: Rewrite::with(library, id, &Options { given, ..Options::default() }),
+        }
+    }
+}
+
+fn is_authored(trial: &Trial) -> bool {
+    trial.request.origin == Origin::Authored
+}
+
+/// What keeps the skill from firing, whatever its wording.
+fn blocked(cx: &Context<'_>, findings: &[Finding], should_fire: bool) -> Option<Diagnosis> {
+    let diagnosis =
+        |mode, evidence: &str, cause| Diagnosis { mode, evidence: evidence.into(), cause };
+    let loud =
+        |rule: &str| findings.iter().find(|it| it.rule == rule && it.severity >= Severity::High);
+    // Most hosts repair the YAML that is only of high severity.
+    let stops = |finding: &&Finding| {
+        finding.rule != "invalid-yaml" || finding.severity == Severity::Critical
+    };
+    if let Some(finding) = BLOCKERS.iter().find_map(|rule| loud(rule).filter(stops)) {
+        let evidence = "The host doesn't get the description as it is written.";
+        return Some(diagnosis(Mode::F1, evidence, Cause::of(finding)));
+    }
+    if cx.entry.manual_only() && should_fire {
+        let cause = Cause::new("manual-only", draft::why_not_offered(cx));
+        return Some(diagnosis(Mode::F1, "No model is offered the skill.", cause));
+    }
+    let shadowed = loud("duplicate-name").filter(|_| placement::is_shadowed(cx))?;
+    Some(diagnosis(Mode::F4, "The host loads another skill of this name.", Cause::of(shadowed)))
+}
+
+/// The failure that the router expects: of an authored request if it can, else the highest risk.
+fn predicted(
+    cx: &Context<'_>,
+    findings: &[Finding],
+    risks: &[Risk; 6],
+    is_asked: bool,
+) -> Option<Diagnosis> {
+    let wrong = cx.trials().iter().filter(|trial| is_authored(trial) && trial.goes_wrong());
+    let by_mode = wrong.into_group_map_by(|trial| mode_of(trial) as usize);
+    let weight = |trials: &[&Trial]| trials.iter().map(|trial| trial.error()).sum::<f32>();
+    let commonest = by_mode
+        .values()
+        .max_by(|a, b| weight(a).total_cmp(&weight(b)).then(mode_of(b[0]).cmp(&mode_of(a[0]))));
+    let tied = cx.trials().iter().find(|trial| is_asked && is_authored(trial) && is_tie(trial));
+    let (mode, evidence) = if let Some(trials) = commonest {
+        let mode = mode_of(trials[0]);
+        (mode, worst_trial(cx, mode)?.summary(cx.library))
+    } else if let Some((trial, rival)) = tied.and_then(|trial| Some((trial, trial.rival?))) {
+        let (own, name, theirs) =
+            (percent(trial.probability), cx.name_of(rival.skill), percent(rival.probability));
+        (
+            Mode::F3,
+            format!(
+                "{} fits both this skill ({own}) and `{name}` ({theirs}).",
+                quote(&trial.request.text)
+            ),
+        )
+    } else {
+        // A request that was asked about, and goes right, is not overruled by other skills' words.
+        let risk = risks
+            .iter()
+            .filter(|risk| !is_asked && risk.level == Level::High)
+            .min_by_key(|risk| risk.mode);
+        let risk =
+            risk.or_else(|| risks.iter().find(|risk| !is_asked && risk.level == Level::Medium))?;
+        (risk.mode, risk.evidence.first()?.clone())
+    };
+    Some(Diagnosis { mode, evidence, cause: root_cause(cx, findings, mode) })
+}
+
+fn mode_of(trial: &Trial) -> Mode {
+    match (trial.request.should_fire, trial.lost_to()) {
+        (false, _) => Mode::F2,
+        (true, Some(_)) => Mode::F4,
+        (true, None) => Mode::F1,
+    }
+}
+
+/// Whether a request that fires the skill is about as likely to fire another.
+fn is_tie(trial: &Trial) -> bool {
+    let is_close = |other: f32| other >= crate::queries::FIRES && other > trial.probability - 0.15;
+    trial.request.should_fire && trial.rival.is_some_and(|rival| is_close(rival.probability))
+}
+
+/// The trial that shows a mode best: one that fails that way, else the worst on that side.
+fn worst_trial<'a>(cx: &'a Context<'_>, mode: Mode) -> Option<&'a Trial> {
+    let side = cx
+        .trials()
+        .iter()
+        .filter(|trial| trial.reliable && trial.request.should_fire != (mode == Mode::F2));
+    let rank = |trial: &Trial| (trial.goes_wrong() && mode_of(trial) == mode, is_authored(trial));
+    side.max_by(|a, b| rank(a).cmp(&rank(b)).then(a.error().total_cmp(&b.error())))
+}
+
+fn root_cause(cx: &Context<'_>, findings: &[Finding], mode: Mode) -> Cause {
+    let found = |rules: &[&str]| {
+        let loud = findings.iter().filter(|finding| finding.severity >= Severity::Medium);
+        loud.into_iter().find(|finding| rules.contains(&finding.rule)).map(Cause::of)
+    };
+    let trial = worst_trial(cx, mode);
+    let failing = trial.filter(|trial| is_authored(trial) || trial.goes_wrong());
+    let wording = || failing.and_then(|trial| wording_cause(cx, trial));
+    let thin = || {
+        let test = &cx.tests().specificity;
+        let lacks = if test.lacks.is_empty() {
+            String::new()
+        } else {
+            format!(" It lacks {}.", and_list(&test.lacks))
+        };
+        Cause::new(
+            "T2",
+            format!("The description gives a model too little to choose it by.{lacks}"),
+        )
+    };
+    let overlap = || {
+        let rival = failing
+            .and_then(|trial| trial.rival)
+            .map(|route| route.skill)
+            .or(cx.contested().next());
+        let name =
+            rival.map_or_else(|| "another skill".into(), |id| format!("`{}`", cx.name_of(id)));
+        Cause::new(
+            "overlap",
+            format!("Nothing in the two descriptions says which requests go to {name}."),
+        )
+    };
+    match mode {
+        Mode::F1 => wording()
+            .or_else(|| {
+                found(&[
+                    "description-too-long",
+                    "description-too-short",
+                    "vague-description",
+                    "triggers-in-body",
+                ])
+            })
+            .unwrap_or_else(thin),
+        Mode::F2 => match failing {
+            Some(trial) => {
+                let why = cx.library.index().explain(&trial.query, cx.id);
+                Cause::new(
+                    "T3",
+                    format!(
+                        "No exclusion stops {}: the description {why}.",
+                        quote(&trial.request.text)
+                    ),
+                )
+            }
+            None => found(&["generic-trigger"])
+                .unwrap_or_else(|| Cause::new("T3", "No exclusion says what the skill isn't for.")),
+        },
+        Mode::F3 => found(&["duplicate-trigger", "overlap"]).unwrap_or_else(overlap),
+        Mode::F4 => {
+            wording().or_else(|| found(&["overlap", "duplicate-trigger"])).unwrap_or_else(overlap)
+        }
+        Mode::F5 => {
+            let tokens = cx.skill.body.tokens;
+            let explanation = format!(
+                "The body is about {tokens} tokens. A host keeps the first 5,000 when it compacts a conversation, and a model heeds early rules best."
+            );
+            Cause::new("body-too-long", explanation)
+        }
+        Mode::F6 => wording().unwrap_or_else(|| {
+            Cause::new("T5", "No trigger is like the request that a user opens with.")
+        }),
+    }
+}
+
+/// What in the description fails one request that should fire it.
+fn wording_cause(cx: &Context<'_>, trial: &Trial) -> Option<Cause> {
+    let request = quote(&trial.request.text);
+    let short = |test: &Test| -> Option<QueryResult> {
+        let result = test.queries.iter().find(|result| result.query == trial.request.text);
+        result.filter(|result| result.result > Verdict::Pass).cloned()
+    };
+    let explanation = cx.library.index().explain(&trial.query, cx.id);
+    let words = short(&cx.tests().keyword_coverage);
+    let excluded = explanation.exclusion.filter(|phrase| {
+        let [phrase, request] = [phrase, &trial.request.text]
+            .map(|text| crate::skill::Stems::of(text, cx.skill.language));
+        phrase.shared_with(&request) * 2 > phrase.len()
+    });
+    if let Some(phrase) = excluded {
+        return Some(Cause::new(
+            "exclusion",
+            format!("Its own exclusion {} turns {request} away.", quote(&phrase)),
+        ));
+    }
+    if let Some(QueryResult { value, detail: Detail::Missing(missing), .. }) = words {
+        let (share, missing) =
+            (percent(value as f32), and_list(missing.iter().take(6).map(|word| quote(word))));
+        return Some(Cause::new(
+            "T1",
+            format!("The description has {share} of the words of {request}. It lacks {missing}."),
+        ));
+    }
+    let QueryResult { value, detail: Detail::ClosestTrigger(closest), .. } =
+        short(&cx.tests().trigger_coverage)?
+    else {
+        return None;
+    };
+    Some(Cause::new(
+        "T5",
+        format!(
+            "No trigger means much the same as {request}. The closest is {} (cosine {value:.2}).",
+            quote(&closest)
+        ),
+    ))
+}
+
+/// The other findings that bear on the skill, worst first, one for each rule.
+fn secondary(findings: &[Finding], root: Option<&Cause>) -> Vec<Cause> {
+    let loud = findings.iter().filter(|finding| finding.severity >= Severity::Medium);
+    let causes = loud.map(Cause::of).filter(|cause| root.is_none_or(|root| root.id != cause.id));
+    causes.unique_by(|cause| cause.id.clone()).collect()
+}

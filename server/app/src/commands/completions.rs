@@ -1,12 +1,22 @@
-//! The `completions` command.
+//! The `completions` command: a script that teaches a shell the commands and flags.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
 
 use super::Status;
+use crate::cli::Cli;
+use crate::output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    shell: Shell,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    bail!("this command isn't built yet")
+pub fn run(args: Args) -> Result<Status> {
+    // The generator panics when a write fails, as it does on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "skill-analyzer", &mut script);
+    output::raw(None, &String::from_utf8(script)?)?;
+    Ok(Status::Success)
 }

@@ -12,11 +12,10 @@ use skill_analysis::install::SkillId;
 use skill_analysis::library::Library;
 use skill_analysis::risks::{Level, Mode};
 use skill_analysis::severity::Severity;
-use skill_analysis::span::Span;
 use skill_analysis::trigger_tests::{Tests, rounded};
 
 use crate::output::JSON_VERSION;
-use crate::project::Project;
+use crate::project::{Project, Range};
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -45,16 +44,16 @@ struct Skill<'a> {
 
 #[derive(Serialize)]
 pub struct Pair<'a> {
-    a: &'a str,
-    b: &'a str,
-    overlap: u8,
-    band: Band,
-    class: Option<Class>,
-    collision: f64,
-    collision_band: Severity,
+    pub a: &'a str,
+    pub b: &'a str,
+    pub overlap: u8,
+    pub band: Band,
+    pub class: Option<Class>,
+    pub collision: f64,
+    pub collision_band: Severity,
     collision_parts: CollisionParts,
-    shared_triggers: Vec<String>,
-    shared_keywords: Vec<String>,
+    pub shared_triggers: Vec<String>,
+    pub shared_keywords: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -65,8 +64,11 @@ struct CollisionParts {
 }
 
 #[derive(Serialize)]
-pub struct Diagnostic<'a> {
+struct Diagnostic<'a> {
     path: &'a str,
+    /// The file that `range` is in, where that is a list and so not `path`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     rule: &'static str,
     severity: Severity,
     message: &'a str,
@@ -81,19 +83,6 @@ struct Related<'a> {
     range: Range,
 }
 
-#[derive(Serialize)]
-pub struct Range {
-    pub start: Point,
-    pub end: Point,
-}
-
-/// Lines and columns start at 1, and columns count characters.
-#[derive(Serialize)]
-pub struct Point {
-    pub line: usize,
-    pub column: usize,
-}
-
 impl<'a> Report<'a> {
     pub fn new(project: &'a Project, assessments: &'a [Assessment]) -> Self {
         let library = &project.library;
@@ -101,7 +90,7 @@ impl<'a> Report<'a> {
             assessment
                 .findings
                 .iter()
-                .map(|finding| Diagnostic::new(library, assessment.id, finding))
+                .map(|finding| Diagnostic::new(project, assessment.id, finding))
         });
         Self {
             version: JSON_VERSION,
@@ -179,33 +168,21 @@ impl<'a> Pair<'a> {
 }
 
 impl<'a> Diagnostic<'a> {
-    pub fn new(library: &'a Library, id: SkillId, finding: &'a Finding) -> Self {
+    fn new(project: &'a Project, id: SkillId, finding: &'a Finding) -> Self {
+        let library = &project.library;
         let related = finding.related.iter().map(|related| Related {
             path: &library.entry(related.skill).path,
             message: &related.message,
-            range: Range::new(library, related.skill, &related.span),
+            range: project.range(related.skill, &related.span),
         });
         Self {
             path: &library.entry(id).path,
+            file: Some(project.file(id)).filter(|&file| file != library.entry(id).path),
             rule: finding.rule,
             severity: finding.severity,
             message: &finding.message,
-            range: Range::new(library, id, &finding.span),
+            range: project.range(id, &finding.span),
             related: related.collect(),
         }
-    }
-}
-
-impl Range {
-    pub fn new(library: &Library, id: SkillId, span: &Span) -> Self {
-        let [start, end] = [span.start, span.end].map(|offset| {
-            let place = library.skill(id).source.position(offset);
-            // Editors don't show a byte order mark, so it takes no column.
-            Point {
-                line: place.line + 1,
-                column: place.before().trim_start_matches('\u{feff}').chars().count() + 1,
-            }
-        });
-        Self { start, end }
     }
 }

@@ -1,31 +1,37 @@
 //! The `check` command: diagnostics.
 
+mod baseline;
 mod fix;
+mod github;
 pub mod json;
+mod sarif;
+mod shown;
 mod text;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use skill_analysis::assessment::Assessment;
 use skill_analysis::severity::Severity;
 
+use self::baseline::Baseline;
 use super::Status;
-use super::common::{Common, Format};
+use super::common::Common;
 use crate::output;
 use crate::project::Sources;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders are workspaces. A skill is reported alone, but judged against its workspace
+    /// Folders are workspaces. A skill is reported alone, but judged against its workspace. Any
+    /// other file, or `-`, is a manifest.json or lines of `[plugin] name: description`
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Exit with status 1 on a finding of this severity or worse
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Critical)]
     fail_on: FailOn,
-    /// Show low findings too, not only their count
+    /// Show low findings too. JSON always has them
     #[arg(long, short, visible_alias = "verbose")]
     all: bool,
     /// Apply the fixes that change form and no meaning
@@ -34,8 +40,25 @@ pub struct Args {
     /// Print what --fix would change, and write nothing
     #[arg(long)]
     diff: bool,
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record every finding in this file, for --baseline, and report none
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff"])]
+    write_baseline: Option<PathBuf>,
     #[command(flatten)]
     common: Common,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in a GitHub Actions log
+    Github,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,7 +81,12 @@ impl FailOn {
 
 pub fn run(args: Args) -> Result<Status> {
     let out = args.common.out.as_deref();
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     let mut sources = Sources::find(&args.common, &args.paths)?;
+    ensure!(
+        !(sources.are_listed() && (args.fix || args.diff)),
+        "--fix and --diff edit SKILL.md files, not a list of skills"
+    );
     if args.diff {
         output::raw(out, &fix::diff(&fix::plan(&sources)))?;
         return Ok(Status::Success);
@@ -67,10 +95,19 @@ pub fn run(args: Args) -> Result<Status> {
         fix::apply(fix::plan(&sources), &mut sources);
     }
     let project = sources.score(&args.common)?;
-    let assessments = project.assess();
+    let mut assessments = project.assess();
+    if let Some(file) = &args.write_baseline {
+        Baseline::of(&project, &assessments).write(file)?;
+        return Ok(Status::Success);
+    }
+    if let Some(baseline) = baseline {
+        baseline.leave_out(&project, &mut assessments);
+    }
     match args.format {
         Format::Text => output::text(out, &text::render(&project, &assessments, args.all))?,
         Format::Json => output::json(out, &json::Report::new(&project, &assessments))?,
+        Format::Sarif => output::json(out, &sarif::log(&project, &assessments, args.all))?,
+        Format::Github => output::raw(out, &github::render(&project, &assessments, args.all))?,
     }
     Ok(args.fail_on.status(&assessments))
 }

@@ -1,28 +1,39 @@
 //! What a command works on: the skills that its paths and flags name, as a library.
 
+mod list;
+mod location;
+pub mod saved;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use skill_analysis::assessment::Assessment;
-use skill_analysis::config::Config;
-use skill_analysis::hosts::discovery;
+use skill_analysis::config::{Config, Level};
+use skill_analysis::hosts::{HostSet, discovery};
 use skill_analysis::install::{Entry, SkillId};
 use skill_analysis::library::Library;
 use skill_analysis::prose;
 use skill_analysis::source::Position;
 
+use self::list::{List, Listed};
+pub use self::location::{Excerpt, Range};
 use crate::commands::common::{Common, existing};
 use crate::workspace::{self, Workspace};
 use crate::{model, output, settings};
 
-/// The skills on disk, before they are scored.
+/// The rules that say nothing of a skill that has no file of its own.
+const RULES_OF_FILES: [&str; 3] = ["file-name", "not-discovered", "name-mismatch"];
+
+/// The skills, before they are scored.
 pub struct Sources {
     pub root: PathBuf,
     pub config: Config,
     pub entries: Vec<Entry>,
     /// The files and folders to report on.
     paths: Vec<PathBuf>,
+    /// By id, the skills that come from a list. They are before all others.
+    listed: Vec<Listed>,
 }
 
 pub struct Project {
@@ -30,12 +41,54 @@ pub struct Project {
     pub library: Library,
     /// The skills to report on, in path order.
     pub reported: Vec<SkillId>,
+    listed: Vec<Listed>,
 }
 
 impl Sources {
     /// Finds the skills. A folder in `paths` is a workspace. One skill's file or folder is judged
-    /// against the workspace around it. With no paths, the root is the workspace.
+    /// against the workspace around it. With no paths, the root is the workspace. Any other file,
+    /// or `-`, is a list of skills.
     pub fn find(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        let (lists, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_list(path));
+        match (lists.first(), others.first()) {
+            (None, _) => Self::on_disk(common, paths),
+            (Some(_), None) => Self::in_lists(common, paths),
+            (Some(list), Some(other)) => {
+                existing(other)?;
+                bail!(
+                    "{} is not a SKILL.md or a folder, and a list of skills can't be checked \
+                     together with those",
+                    list.display()
+                )
+            }
+        }
+    }
+
+    fn in_lists(common: &Common, given: &[PathBuf]) -> Result<Self> {
+        let root = common.root()?;
+        let resolved =
+            |path: &PathBuf| if path.is_file() { existing(path) } else { Ok(path.clone()) };
+        let paths: Vec<PathBuf> = given.iter().map(resolved).try_collect()?;
+        let folder = paths[0].parent().filter(|_| paths[0].is_file());
+        let mut config = settings::for_command(common, folder.unwrap_or(&root))?;
+        config.rules.extend(RULES_OF_FILES.map(|rule| (rule.to_owned(), Level::Off)));
+
+        let hosts = HostSet::of(&config.hosts);
+        let skills = paths.iter().unique().map(|path| List::read(path, &root)?.skills(hosts));
+        let skills: Vec<(Entry, Listed)> = skills.flatten_ok().try_collect()?;
+        ensure!(
+            !skills.is_empty(),
+            "no skills found in {}",
+            given.iter().map(|path| path.display()).join(", ")
+        );
+        let (mut entries, listed): (Vec<_>, _) = skills.into_iter().unzip();
+        if config.installed {
+            entries.extend(Workspace::scan(&root, &[], &config).entries());
+        }
+        Ok(Self { root, config, entries, paths, listed })
+    }
+
+    fn on_disk(common: &Common, paths: &[PathBuf]) -> Result<Self> {
         let mut paths: Vec<PathBuf> = paths.iter().map(|path| existing(path)).try_collect()?;
         let mut root = common.root()?;
         if let Some(outside) =
@@ -48,9 +101,7 @@ impl Sources {
         if paths.is_empty() {
             paths.push(root.clone());
         }
-        let folders: Vec<PathBuf> =
-            paths.iter().map(|path| workspace_of(path, &root)).try_collect()?;
-        let folders: Vec<PathBuf> = folders.into_iter().unique().collect();
+        let folders = paths.iter().map(|path| workspace_of(path, &root)).unique().collect_vec();
         let config = settings::for_command(common, &folders[0])?;
 
         let mut workspace = Workspace::scan(&root, &folders, &config);
@@ -71,7 +122,12 @@ impl Sources {
             "no SKILL.md found in {}",
             folders.iter().map(|folder| folder.display()).join(", ")
         );
-        Ok(Self { root, config, entries, paths })
+        Ok(Self { root, config, entries, paths, listed: Vec::new() })
+    }
+
+    /// Whether the skills come from lists, and so have no files to edit.
+    pub fn are_listed(&self) -> bool {
+        !self.listed.is_empty()
     }
 
     /// Whether the command was asked to report on this skill.
@@ -87,6 +143,7 @@ impl Sources {
             root: self.root,
             library: Library::new(self.entries, self.config, embedder),
             reported,
+            listed: self.listed,
         })
     }
 }
@@ -193,13 +250,16 @@ fn skill_folder(path: &Path) -> Option<&Path> {
     skill_file(path).and(if path.is_dir() { Some(path) } else { path.parent() })
 }
 
+fn is_list(path: &Path) -> bool {
+    path == Path::new(list::STDIN) || (path.exists() && !path.is_dir() && !is_skill_file(path))
+}
+
 /// The folder whose skills `path` is judged against.
-fn workspace_of(path: &Path, root: &Path) -> Result<PathBuf> {
+fn workspace_of(path: &Path, root: &Path) -> PathBuf {
     let workspace = match skill_folder(path) {
         Some(folder) if folder.starts_with(root) => root,
         Some(folder) => folder.parent().unwrap_or(folder),
-        None if path.is_dir() => path,
-        None => bail!("{} is not a SKILL.md or a folder", path.display()),
+        None => path,
     };
-    Ok(workspace.to_owned())
+    workspace.to_owned()
 }

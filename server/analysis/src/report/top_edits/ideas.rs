@@ -1,0 +1,160 @@
+//! The edits worth trying, and how each is made.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{State, Totals, cost, costly};
+use crate::conflict::Conflict;
+use crate::context::Context;
+use crate::debug::resolution::Resolution;
+use crate::description::{TriggerKind, edit};
+use crate::finding::{Finding, Fix, FixKind};
+use crate::install::{Entry, SkillId};
+use crate::library::Library;
+use crate::report::advice::{Advice, Fate};
+use crate::risks::Level;
+use crate::rules::{self, pairs};
+use crate::severity::Severity;
+use crate::skill::Skill;
+
+/// How many triggers a merge moves to the skill that stays.
+const TRIGGERS_MOVED: usize = 5;
+
+/// How many of a skill's findings of one rule are asked for a fix.
+const FINDINGS_ASKED: usize = 3;
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Idea {
+    /// Merge two skills, or else reword them.
+    Settle(SkillId, SkillId),
+    /// Apply the fix for one of a skill's findings of a rule.
+    Mend(SkillId, &'static str),
+}
+
+/// An idea, as changed skills.
+pub(super) struct Made {
+    pub title: String,
+    pub skills: Vec<SkillId>,
+    /// A skill that goes is here too, as an empty one.
+    pub entries: Vec<(SkillId, Entry)>,
+    pub merge: Option<Fate>,
+}
+
+/// Every idea, with about the most health that it could gain. Best first.
+pub(super) fn ranked(state: &State<'_>, totals: Totals) -> Vec<(Idea, f64)> {
+    let group = |id| state.library.standing_copy(id);
+    // For each idea, the health and the points that its findings cost.
+    let mut stakes = BTreeMap::<Idea, (i64, i64)>::new();
+    let mut against = BTreeMap::<SkillId, i64>::new();
+    let mut failing = Vec::new();
+    for (&id, findings) in &state.findings {
+        let lost: i64 = costly(findings).map(cost).sum();
+        let idea_of = |finding: &&Finding| match finding.rival.map(group) {
+            Some(rival) if pairs::RULES.iter().any(|rule| rule.id == finding.rule) => {
+                Idea::Settle(id.min(rival), id.max(rival))
+            }
+            _ => Idea::Mend(id, finding.rule),
+        };
+        for (idea, found) in costly(findings).into_group_map_by(idea_of) {
+            let costs = found.iter().copied().map(cost);
+            let is_pair = matches!(idea, Idea::Settle(..));
+            let points = if is_pair { costs.sum() } else { costs.max().unwrap_or(0) };
+            let health = lost.min(100) - (lost - points).min(100);
+            if let Idea::Settle(a, b) = idea {
+                *against.entry(if a == id { b } else { a }).or_default() += health;
+                let is_failing = |found: &&Finding| found.severity >= Severity::High;
+                failing.extend(found.iter().any(is_failing).then_some((a, b)));
+            }
+            let stake = stakes.entry(idea).or_default();
+            *stake = (stake.0 + health, stake.1 + points);
+        }
+    }
+    // A merge also ends every finding against the skill that goes.
+    for (a, b) in failing {
+        let freed = |id| {
+            let own = state.findings.get(&id).map(|findings| crate::assessment::health(findings));
+            let below_mean = own.map_or(0, |own| totals.mean() as i64 - i64::from(own));
+            against.get(&id).copied().unwrap_or(0) + below_mean
+        };
+        stakes.entry(Idea::Settle(a, b)).and_modify(|stake| {
+            stake.0 = stake.0.max(freed(a).min(freed(b)));
+        });
+    }
+    let ranked = stakes.into_iter().sorted_by(|(_, a), (_, b)| b.cmp(a));
+    ranked.map(|(idea, (health, _))| (idea, health as f64 / totals.skills as f64)).collect()
+}
+
+impl Idea {
+    pub fn make(&self, library: &Library) -> Option<Made> {
+        match *self {
+            // A finding can outlive the rival that it names, when too many had to be checked again.
+            Self::Settle(a, b) if [a, b].iter().any(|&id| library.skill(id).refusal.is_some()) => {
+                None
+            }
+            Self::Settle(a, b) => merge(library, a, b).or_else(|| {
+                let fix = Resolution::new(library, a, b).fix?;
+                Some(Made::of(library, vec![a, b], fix))
+            }),
+            Self::Mend(id, rule) => {
+                let cx = Context::new(library, id);
+                let findings = rules::find(rule)?.findings(&cx);
+                let worst = findings.iter().sorted_by(|a, b| b.severity.cmp(&a.severity));
+                let mut fixes = worst.take(FINDINGS_ASKED).flat_map(|finding| cx.fixes(finding));
+                let fix = fixes.find(|fix| fix.kind != FixKind::Silence)?;
+                let title = format!("In {}: {}", cx.skill.name, fix.title);
+                Some(Made::of(library, vec![id], Fix { title, ..fix }))
+            }
+        }
+    }
+}
+
+impl Made {
+    fn of(library: &Library, skills: Vec<SkillId>, fix: Fix) -> Self {
+        let edited = fix
+            .edits
+            .iter()
+            .map(|(id, edit)| (*id, with_skill(library, *id, library.skill(*id).edited(edit))));
+        Self { entries: edited.collect(), title: fix.title, skills, merge: None }
+    }
+
+    pub fn edited(&self) -> impl Iterator<Item = SkillId> {
+        self.entries.iter().map(|(id, _)| *id)
+    }
+}
+
+/// A merge always gains more than a rewording and is harder to undo, so it takes confidence.
+fn merge(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
+    let conflict = Conflict::new(library, a, b);
+    let advice = Advice::new(library, &conflict);
+    let fate @ Fate { stays, goes } = advice.fate.filter(|_| advice.confidence > Level::Low)?;
+
+    let (cx, gone) = (Context::new(library, stays), library.skill(goes));
+    let triggers = gone.parts.triggers.iter().zip(library.trigger_keys(goes));
+    let moved = triggers.filter(|(trigger, key)| {
+        matches!(trigger.kind, TriggerKind::Quoted | TriggerKind::Listed)
+            && !library.trigger_keys(stays).contains(key)
+    });
+    let moved = moved.map(|(trigger, _)| trigger.text.clone()).take(TRIGGERS_MOVED).collect_vec();
+    let widened = (!moved.is_empty()).then(|| edit::add_triggers(&cx.skill.listing, &moved));
+    let widened =
+        widened.and_then(|listing| cx.reword(&listing)).map(|edit| cx.skill.edited(&edit));
+
+    let emptied = library.installs().copies(goes).iter();
+    let emptied = emptied.map(|&id| (id, Skill::unreadable("", String::new())));
+    let skills = widened.map(|skill| (stays, skill)).into_iter().chain(emptied);
+    Some(Made {
+        title: format!(
+            "Merge {} into {} (overlap {})",
+            gone.name, cx.skill.name, conflict.pair.overlap
+        ),
+        skills: vec![stays, goes],
+        entries: skills.map(|(id, skill)| (id, with_skill(library, id, skill))).collect(),
+        merge: Some(fate),
+    })
+}
+
+fn with_skill(library: &Library, id: SkillId, skill: Skill) -> Entry {
+    Entry { skill: Arc::new(skill), ..library.entry(id).clone() }
+}

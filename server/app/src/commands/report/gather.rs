@@ -1,0 +1,213 @@
+//! Fills the document from a library's assessments.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use skill_analysis::assessment::Assessment;
+use skill_analysis::conflict::{self, Band};
+use skill_analysis::debug::resolution;
+use skill_analysis::finding::Finding;
+use skill_analysis::install::SkillId;
+use skill_analysis::library::Library;
+use skill_analysis::report::contests::{self, Contest};
+use skill_analysis::report::{self, advice, clusters, duplicates, top_edits};
+use skill_analysis::rules::triggers::is_hint;
+use skill_analysis::trigger_tests::rounded;
+
+use super::document::{
+    Advice, Ambiguous, Change, Cluster, Conflict, Counts, Document, DuplicateTrigger, Heatmap,
+    Merge, PairCounts, Resolution, RuleCount, Skill, TopEdit, Totals,
+};
+use crate::commands::check::json::Pair;
+use crate::output::{self, JSON_VERSION};
+
+const TOP_EDITS: usize = 5;
+
+impl<'a> Document<'a> {
+    /// The first `resolved` conflicts get a resolution.
+    pub fn new(library: &'a Library, assessments: &'a [Assessment], resolved: usize) -> Self {
+        let counted = report::counted(library, assessments);
+        let rivals = counted.iter().map(|found| (found.id, &found.rivals[..])).collect_vec();
+        let contests = contests::of(library, &rivals);
+        let clusters = clusters::of(library, &contests);
+        let rows = clusters::order(&clusters, &contests);
+        let duplicates = duplicates::of(library, &counted);
+        let path = |id: SkillId| library.entry(id).path.as_str();
+        let paths = |ids: &[SkillId]| ids.iter().copied().map(path).collect_vec();
+
+        let pairs = |band| contests.iter().filter(|contest| contest.band == band).count();
+        let totals = Totals {
+            skills: counted.len(),
+            files: assessments.len(),
+            findings: Counts::of(counted.iter().flat_map(|found| &found.findings)),
+            pairs: PairCounts {
+                critical: pairs(Band::Critical),
+                fail: pairs(Band::Fail),
+                warn: pairs(Band::Warn),
+            },
+            clusters: clusters.len(),
+            clustered_skills: clusters.iter().map(|cluster| cluster.skills.len()).sum(),
+            duplicate_triggers: duplicates.len(),
+        };
+        let rivals = duplicates.iter().flat_map(|found| &found.skills).chain(&rows).copied();
+        let skills = skills(library, &counted, rivals);
+        let health = report::health(library, counted.iter().map(|found| (found.id, found.health)));
+        let top_edits =
+            top_edits::of(library, &counted, TOP_EDITS).into_iter().map(|edit| TopEdit {
+                title: edit.title,
+                skills: paths(&edit.skills),
+                gain: to_places(edit.gain, 3),
+                health_after: to_places(edit.health_after, 2),
+                findings_cleared: edit.findings_cleared,
+                merge: edit.merge.map(|fate| Merge::new(library, fate)),
+                changes: (edit.changes.into_iter())
+                    .map(|it| Change { path: path(it.skill), before: it.before, after: it.after })
+                    .collect(),
+            });
+        let duplicate_triggers = duplicates.into_iter().map(|found| DuplicateTrigger {
+            skills: paths(&found.skills),
+            phrase: found.phrase,
+            severity: found.severity,
+        });
+        let clusters = clusters.into_iter().map(|cluster| Cluster {
+            skills: paths(&cluster.skills),
+            pairs: cluster.pairs,
+            worst_overlap: cluster.worst,
+            keywords: cluster.keywords,
+        });
+        Self {
+            version: JSON_VERSION,
+            semantic: library.embedder().available(),
+            health: to_places(health.unwrap_or_default(), 2),
+            totals,
+            comparison: None,
+            top_edits: top_edits.collect(),
+            conflicts: conflicts(library, &contests, resolved),
+            duplicate_triggers: duplicate_triggers.collect(),
+            clusters: clusters.collect(),
+            budgets: library.installs().budgets(),
+            rules: rule_counts(&counted),
+            skills,
+            heatmap: Heatmap::new(library, &rows, &contests),
+        }
+    }
+}
+
+fn conflicts<'a>(library: &'a Library, contests: &[Contest], resolved: usize) -> Vec<Conflict<'a>> {
+    let shown = contests.iter().filter(|contest| contest.is_shown).collect_vec();
+    let bar = output::progress_bar("Trying new wording", shown.len().min(resolved));
+    // The costly ones are all at the start, so they are shared out one at a time.
+    let conflicts = shown.par_iter().with_max_len(1).enumerate().map(|(rank, contest)| {
+        let conflict = conflict::Conflict::new(library, contest.a, contest.b);
+        let advice::Advice { action, confidence, fate, reason } =
+            advice::Advice::new(library, &conflict);
+        let merge = fate.map(|fate| Merge::new(library, fate));
+        let resolution = (rank < resolved).then(|| Resolution::new(library, contest));
+        bar.inc(resolution.is_some().into());
+        Conflict {
+            needs_both_plugins: conflict.needs_both_plugins,
+            advice: Advice { action, confidence, reason, merge },
+            resolution,
+            pair: Pair::new(library, conflict),
+        }
+    });
+    conflicts.collect()
+}
+
+/// The counted skills, then the rivals that are only named.
+fn skills<'a>(
+    library: &'a Library,
+    counted: &[&'a Assessment],
+    rivals: impl Iterator<Item = SkillId>,
+) -> Vec<Skill<'a>> {
+    let own = counted.iter().map(|&found| (found.id, Some(found)));
+    let all = own.chain(rivals.map(|id| (id, None))).unique_by(|(id, _)| *id);
+    let skills = all.map(|(id, assessment)| {
+        let (entry, found) = (library.entry(id), assessment.map_or(&[][..], |it| &it.findings));
+        Skill {
+            path: &entry.path,
+            name: &entry.skill.name,
+            plugin: entry.place.plugin.as_deref(),
+            health: assessment.map(|assessment| assessment.health),
+            copies: library.installs().copies(id).len() - 1,
+            findings: Counts::of(found.iter()),
+            id,
+            found,
+        }
+    });
+    skills.collect()
+}
+
+/// The rules that cost health, costliest first.
+fn rule_counts(counted: &[&Assessment]) -> Vec<RuleCount> {
+    let findings = counted.iter().flat_map(|assessment| {
+        let costly = assessment.findings.iter().filter(|finding| !is_hint(finding));
+        costly.map(|finding| (finding.rule, (assessment.id, finding.severity.cost())))
+    });
+    let counts = findings.into_group_map().into_iter().map(|(rule, found)| RuleCount {
+        rule,
+        findings: found.len(),
+        skills: found.iter().map(|(id, _)| id).dedup().count(),
+        points: found.iter().map(|(_, cost)| cost).sum(),
+    });
+    counts.sorted_by_key(|count| (Reverse(count.points), count.rule)).collect()
+}
+
+fn to_places(number: f64, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    (number * scale).round() / scale
+}
+
+impl Counts {
+    fn of<'a>(findings: impl Iterator<Item = &'a Finding>) -> Self {
+        let mut counts = [0; 4];
+        findings.for_each(|finding| counts[finding.severity as usize] += 1);
+        let [low, medium, high, critical] = counts;
+        Self { critical, high, medium, low }
+    }
+}
+
+impl<'a> Merge<'a> {
+    fn new(library: &'a Library, fate: advice::Fate) -> Self {
+        Self { from: &library.entry(fate.goes).path, into: &library.entry(fate.stays).path }
+    }
+}
+
+impl<'a> Resolution<'a> {
+    fn new(library: &'a Library, contest: &Contest) -> Self {
+        let found = resolution::Resolution::new(library, contest.a, contest.b);
+        let wordings = found.wordings.into_iter().map(|wording| Change {
+            path: &library.entry(wording.skill).path,
+            before: library.skill(wording.skill).listing.clone(),
+            after: wording.description,
+        });
+        Self {
+            strategy: found.strategy,
+            summary: found.advice,
+            ambiguous: found.ambiguous.map(|found| Ambiguous {
+                query: found.query,
+                origin: found.origin,
+                probabilities: found.probabilities.map(rounded),
+            }),
+            overlap_after: found.overlap_after,
+            wordings: wordings.collect(),
+        }
+    }
+}
+
+impl<'a> Heatmap<'a> {
+    fn new(library: &'a Library, rows: &[SkillId], contests: &[Contest]) -> Self {
+        let row: FxHashMap<SkillId, usize> = rows.iter().copied().zip(0..).collect();
+        let cells = contests.iter().map(|contest| {
+            let [a, b] = [row[&contest.a], row[&contest.b]];
+            (a.min(b), a.max(b), contest.overlap)
+        });
+        Self {
+            skills: rows.iter().map(|&id| library.entry(id).path.as_str()).collect(),
+            cells: cells.sorted_unstable().collect(),
+            bands: library.config().bands.overlap,
+        }
+    }
+}

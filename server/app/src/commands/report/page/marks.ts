@@ -1,0 +1,80 @@
+/** A description with what it shares marked, and a text with its changes marked. */
+
+import type { Change, Mark } from "./data.ts";
+import { type Child, el } from "./dom.ts";
+import type { Skill } from "./library.ts";
+
+/** Past this many pairs of words, a change is shown as one replacement. */
+const LARGEST_DIFF = 250_000;
+
+/** How many unchanged words stay on each side of a change in a short view. */
+const CONTEXT = 7;
+
+/** `skill`'s listing. Shared words that follow each other make one phrase. */
+export function shared(skill: Skill, other: Skill): Child[] {
+  const text = skill.listing;
+  const levels = new Uint8Array(text.length);
+  const paint = (own: Mark[], theirs: Mark[], level: number) => {
+    const keys = new Set(theirs.map(([, , key]) => key));
+    let last = -2;
+    for (const [start, end] of own.filter(([, , key]) => keys.has(key))) {
+      levels.fill(level, last === start - 1 && /[ -]/.test(text[last] ?? "") ? last : start, end);
+      last = end;
+    }
+  };
+  paint(skill.words, other.words, 1);
+  paint(skill.triggers, other.triggers, 2);
+
+  const parts: Child[] = [];
+  for (let start = 0, end = 1; end <= text.length; end++) {
+    if (levels[end] === levels[start]) continue;
+    const kind = [null, "mark", "mark.trigger"][levels[start] ?? 0];
+    parts.push(kind ? el(kind, text.slice(start, end)) : text.slice(start, end));
+    start = end;
+  }
+  return parts;
+}
+
+/** The new text, with removed words struck out. `short` leaves out what is far from a change. */
+export function changed(change: Change, short = false): Child[] {
+  const words = (text: string) => text.trimEnd().match(/\s*\S+/g) ?? [];
+  const runs = diff(words(change.before), words(change.after));
+  return runs.map(([kind, run], at) => {
+    if (kind !== "same") return el(kind, run.join(""));
+    const head = at === 0 ? 0 : CONTEXT;
+    const tail = at === runs.length - 1 ? 0 : CONTEXT;
+    if (!short || run.length <= head + tail + 3) return run.join("");
+    return `${run.slice(0, head).join("")} …${run.slice(run.length - tail).join("")}`;
+  });
+}
+
+type Run = ["same" | "del" | "ins", string[]];
+
+/** By the longest common subsequence. */
+function diff(old: string[], next: string[]): Run[] {
+  if (old.length * next.length > LARGEST_DIFF) {
+    return [
+      ["del", old],
+      ["ins", next],
+    ];
+  }
+  const width = next.length + 1;
+  const common = new Uint32Array((old.length + 1) * width);
+  const at = (i: number, j: number) => common[i * width + j] ?? 0;
+  for (let i = old.length - 1; i >= 0; i--) {
+    for (let j = next.length - 1; j >= 0; j--) {
+      const skipping = Math.max(at(i + 1, j), at(i, j + 1));
+      common[i * width + j] = old[i] === next[j] ? at(i + 1, j + 1) + 1 : skipping;
+    }
+  }
+  const runs: Run[] = [];
+  for (let i = 0, j = 0; i < old.length || j < next.length;) {
+    const removes = j === next.length || (i < old.length && at(i + 1, j) >= at(i, j + 1));
+    const kind = old[i] === next[j] ? "same" : removes ? "del" : "ins";
+    if (runs.at(-1)?.[0] !== kind) runs.push([kind, []]);
+    runs.at(-1)?.[1].push((kind === "del" ? old[i] : next[j]) ?? "");
+    if (kind !== "ins") i++;
+    if (kind !== "del") j++;
+  }
+  return runs;
+}

@@ -13,8 +13,8 @@ use super::{Mode, Observer, Progress, Unavailable, load};
 use crate::commands::Status;
 use crate::output;
 
-/// Fewer new texts than this take a second or two, and need no progress.
-const MANY_TEXTS: u64 = 300;
+/// A call for fewer new texts is brief, and its bar would only disturb its caller's.
+const MANY_TEXTS: u64 = 100;
 const REQUIRED: &str = "the embedding model is required";
 
 /// The embedder that `config.semantic` asks for. With `auto`, a model that can't be had is a
@@ -89,16 +89,13 @@ impl Meter {
                 let line = || format!("downloading the embedding model ({} MB)", total / 1_000_000);
                 return state.download.set(done, total, template, line);
             }
+            Progress::Embed { total, .. } if total < MANY_TEXTS => return,
             Progress::Embed { done: 0, total } => state.texts += total,
             Progress::Embed { .. } => state.texts_done += 1,
         }
         let (done, total) = (state.texts_done, state.texts);
-        if total >= MANY_TEXTS {
-            let template = "Embedding new text {wide_bar} {pos}/{len}";
-            state
-                .embedding
-                .set(done, total, template, || "embedding text that isn't cached".into());
-        }
+        let template = "Embedding new text {wide_bar} {pos}/{len}";
+        state.embedding.set(done, total, template, || "embedding text that isn't cached".into());
     }
 
     /// Takes any unfinished bar off the screen.

@@ -10,19 +10,23 @@ use crate::fixes::exclusion;
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::prose::{count, quote};
-use crate::queries::{self, Origin, Request};
+use crate::queries::{self, FIRES, Origin, Request};
+use crate::scores::Query;
 use crate::skill::{Skill, Stems};
-use crate::text;
+use crate::text::{self, Language};
 
 /// How many requests are drafted for each side.
 pub const PER_SIDE: usize = 5;
 
 /// How many rivals are searched for near misses, and how many of their requests are routed.
-const RIVALS: usize = 10;
-const ROUTED: usize = 24;
+const RIVALS: usize = 12;
+const ROUTED: usize = 30;
 
 /// The least that a request must say, as the summed rarity of its words.
-const LEAST_DETAIL: f32 = 0.9;
+const LEAST_DETAIL: f32 = 0.7;
+
+/// The most words in a request that is taken from another skill.
+const LONGEST: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Draft {
@@ -100,76 +104,84 @@ pub(super) fn names(skill: &Skill, phrase: &str) -> bool {
 }
 
 /// The requests that a skill claims and that stand on their own, best first.
-fn best_cores(library: &Library, skill: &Skill, has_subject: bool) -> Vec<Core> {
-    let rated = voice::claimed(skill).into_iter().filter_map(|core| {
-        let detail = detail(library, skill, &core.text);
-        let is_anchored = has_subject || names(skill, &core.text);
+fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
+    let skill = library.skill(id);
+    let rated = voice::claimed(library, id).into_iter().filter_map(|core| {
+        let (detail, words) = (detail(library, skill, &core.text), text::word_count(&core.text));
+        let is_anchored = has_subject || core.has_name() || names(skill, &core.text);
         let source = match core.source {
-            Source::BodyExample => 2.0,
+            Source::Test | Source::BodyExample => 2.0,
             Source::Trigger | Source::Statement => 1.0,
-            Source::BodySituation => 0.6,
-            Source::Detail | Source::Exclusion => -0.5,
+            Source::BodySituation => 0.8,
+            Source::Detail | Source::Exclusion => -0.3,
         };
         let shape = match core.shape {
-            Shape::Said => 1.0,
+            Shape::Said => 0.8,
             Shape::Action => 0.0,
-            Shape::Topic => -1.2,
+            Shape::Variant => -0.7,
+            Shape::Topic => -1.3,
         };
-        let rating = source + shape + detail.min(2.5) / 2.0 + f32::from(is_anchored);
-        let least = match (is_anchored, core.shape) {
-            (true, _) | (_, Shape::Said) => LEAST_DETAIL / 2.0,
-            _ => LEAST_DETAIL,
+        let length = words.min(7) as f32 / 7.0;
+        let rating = source + shape + length + detail.min(2.0) / 2.0 + f32::from(is_anchored);
+        let stands = match core.shape {
+            Shape::Said => is_anchored || words > 3 || detail >= LEAST_DETAIL / 2.0,
+            Shape::Topic if words == 1 => {
+                has_subject && !names(skill, &core.text) && core.source == Source::Trigger
+            }
+            _ => is_anchored || detail >= LEAST_DETAIL,
         };
-        (detail >= least).then_some((rating, core))
+        stands.then_some((rating, core))
     });
     rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, core)| core).collect()
 }
 
-/// Takes requests that differ from each other, and from those that the author has.
-struct Picker {
-    taken: Vec<Stems>,
-    cases: Vec<DraftCase>,
-}
-
-impl Picker {
-    fn new(cx: &Context<'_>) -> Self {
-        let authored = queries::authored(cx.entry).into_iter();
-        let taken = authored.map(|request| Stems::of(&request.text, cx.skill.language)).collect();
-        Self { taken, cases: Vec::new() }
-    }
-
-    fn offer(&mut self, stems: Stems, case: impl FnOnce(usize) -> DraftCase) {
-        let is_twin =
-            |other: &Stems| stems.shared_with(other) * 4 >= stems.len().max(other.len()) * 3;
-        if self.cases.len() < PER_SIDE && !self.taken.iter().any(is_twin) {
-            self.cases.push(case(self.cases.len()));
-            self.taken.push(stems);
+/// The first few of `candidates` that differ from each other, and from the author's own tests.
+/// Those that differ well come first; one that differs in a word fills a place that is left.
+fn varied<T>(cx: &Context<'_>, candidates: Vec<(Core, T)>) -> Vec<(Core, T)> {
+    let authored = queries::authored(cx.entry).into_iter();
+    let mut taken =
+        authored.map(|request| Stems::of(&request.text, Language::English)).collect_vec();
+    let (mut chosen, mut left) = (Vec::new(), candidates);
+    for is_strict in [true, false] {
+        let mut passed_over = Vec::new();
+        for (core, extra) in left {
+            let stems = core.stems();
+            let is_twin = |other: &Stems| match (stems.shared_with(other), is_strict) {
+                (shared, true) => shared * 10 >= stems.len().min(other.len()) * 7,
+                (shared, false) => shared == stems.len(),
+            };
+            if chosen.len() < PER_SIDE && !taken.iter().any(is_twin) {
+                taken.push(stems);
+                chosen.push((core, extra));
+            } else {
+                passed_over.push((core, extra));
+            }
         }
+        left = passed_over;
     }
+    chosen
 }
 
 fn firing(cx: &Context<'_>) -> Vec<DraftCase> {
     let subject = voice::subject(cx.library, cx.id);
-    let mut picker = Picker::new(cx);
+    let cores = best_cores(cx.library, cx.id, subject.is_some()).into_iter();
     let mut has_paraphrase = false;
-    for core in best_cores(cx.library, cx.skill, subject.is_some()) {
-        picker.offer(core.stems(), |turn| {
-            let everyday = vocabulary::paraphrases(cx.skill, &core.text).into_iter().next();
-            let (core, why) = match everyday.filter(|_| !has_paraphrase && turn > 0) {
-                Some(text) => {
-                    has_paraphrase = true;
-                    let why = format!("users say this for {}", quote(&core.text));
-                    (Core { text, ..core.clone() }, why)
-                }
-                None => (core.clone(), why_it_fires(core.source).into()),
-            };
-            let is_example = core.source == Source::BodyExample;
-            let text = core.request(turn, subject.as_deref().filter(|_| !is_example));
-            let origin = if is_example { Origin::Derived } else { Origin::Generated };
-            DraftCase { request: Request::new(text, true, origin), why }
-        });
-    }
-    picker.cases
+    let chosen = varied(cx, cores.map(|core| (core, ())).collect()).into_iter().enumerate();
+    let cases = chosen.map(|(turn, (mut core, ()))| {
+        let mut why = why_it_fires(core.source).to_owned();
+        let everyday = vocabulary::paraphrases(cx.skill, &core.text).into_iter().next();
+        if let Some(text) = everyday.filter(|_| !has_paraphrase && turn > 0) {
+            why = format!("users say this for {}", quote(&core.text));
+            (core.text, has_paraphrase) = (text, true);
+        }
+        let request = Request::new(core.request(turn, subject.as_deref()), true, origin(&core));
+        DraftCase { request, why }
+    });
+    cases.collect()
+}
+
+fn origin(core: &Core) -> Origin {
+    if core.source <= Source::BodyExample { Origin::Derived } else { Origin::Generated }
 }
 
 fn why_it_fires(source: Source) -> &'static str {
@@ -182,73 +194,97 @@ fn why_it_fires(source: Source) -> &'static str {
 }
 
 fn near_misses(cx: &Context<'_>) -> Vec<DraftCase> {
-    let mut picker = Picker::new(cx);
     let excluded = voice::excluded(cx.skill).into_iter().filter(|core| {
-        detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL / 2.0
+        (core.has_name() || detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL)
+            && text::word_count(&core.text) > 1
             && !exclusion::claims(cx.skill, &core.text)
     });
-    let mut own = excluded.map(|core| (core, None));
-    let first = own.by_ref().take(2).collect_vec();
+    let mut own =
+        excluded.sorted_by_key(|core| core.shape == Shape::Topic).map(|core| (core, None));
+    let first = own.by_ref().take(3).collect_vec();
     let others = neighbours(cx).into_iter().map(|(core, rival)| (core, Some(rival)));
-    for (core, owner) in first.into_iter().chain(others).chain(own) {
-        picker.offer(core.stems(), |turn| {
-            let subject = owner.and_then(|rival| voice::subject(cx.library, rival));
-            let text = core.request(turn + 1, subject.as_deref());
-            let why = match owner {
-                Some(rival) => format!("it is a job for `{}`", cx.name_of(rival)),
-                None => "the description excludes it".into(),
-            };
-            DraftCase {
-                request: Request { owner, ..Request::new(text, false, Origin::Generated) },
-                why,
-            }
-        });
-    }
-    picker.cases
+    let chosen = varied(cx, first.into_iter().chain(others).chain(own).collect());
+    let cases = chosen.into_iter().zip(1..).map(|((core, owner), turn)| {
+        let subject = owner.and_then(|rival| voice::subject(cx.library, rival));
+        let request = Request::new(core.request(turn, subject.as_deref()), false, origin(&core));
+        let why = match owner {
+            Some(rival) => format!("it is a job for `{}`", cx.name_of(rival)),
+            None => "the description excludes it".into(),
+        };
+        DraftCase { request: Request { owner, ..request }, why }
+    });
+    cases.collect()
 }
 
-/// Requests of the skills nearby that are plainly theirs, nearest first, each skill in turn.
+/// Requests of the skills nearby that are plainly theirs, nearest first.
 fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
     let library = cx.library;
     let handed = cx.skill.parts.handoffs.iter().filter_map(|to| library.resolve(cx.id, &to.target));
     // A request of a skill that does the same job is no sure near miss.
-    let apart = cx
-        .rivals()
-        .iter()
-        .filter(|(_, overlap)| Band::of(*overlap, &library.config().bands) < Band::Fail);
-    let rivals = handed.chain(apart.map(|(rival, _)| *rival)).filter(|&rival| rival != cx.id);
-    let candidates = rivals.unique().take(RIVALS).flat_map(|rival| {
-        let (skill, subject) = (library.skill(rival), voice::subject(library, rival));
-        let cores = best_cores(library, skill, subject.is_some()).into_iter();
-        let sure = cores.filter(move |core| {
-            skill.language == cx.skill.language
-                && core.source < Source::Detail
-                && !exclusion::claims(cx.skill, &core.text)
-        });
-        sure.take(6).map(move |core| (core.request(0, subject.as_deref()), core, rival))
-    });
-    let nearest = candidates
-        .sorted_by_cached_key(|(_, core, rival)| {
-            std::cmp::Reverse(
-                core.stems().shared_with(&cx.skill.stems)
-                    + 2 * usize::from(library.hands_off(cx.id, *rival)),
-            )
+    let is_apart = |overlap: u8| Band::of(overlap, &library.config().bands) < Band::Fail;
+    let apart =
+        cx.rivals().iter().filter(|(_, overlap)| is_apart(*overlap)).map(|(rival, _)| *rival);
+    let rivals = handed
+        .chain(apart)
+        .filter(|&rival| rival != cx.id && library.skill(rival).language == cx.skill.language);
+    let candidates = rivals.unique().take(RIVALS).enumerate().flat_map(|(place, rival)| {
+        let subject = voice::subject(library, rival);
+        let closeness = f32::from(library.hands_off(cx.id, rival)) + 1.0 / (place + 2) as f32;
+        let cores = requests_of(library, rival, subject.is_some()).into_iter();
+        cores.filter(|core| !exclusion::claims(cx.skill, &core.text)).map(move |core| {
+            let text = core.request(0, subject.as_deref());
+            let stems = text::content_stems(&text, cx.skill.language);
+            let shared = stems
+                .iter()
+                .unique()
+                .filter(|stem| cx.skill.stems.contains(stem) && !text::is_everyday(stem));
+            let shared: f32 = shared.map(|stem| library.index().rarity(stem)).sum();
+            let is_named = f32::from(names(cx.skill, &text));
+            let wording =
+                f32::from(core.shape != Shape::Topic) + f32::from(core.shape == Shape::Said) / 2.0;
+            let nearness = closeness
+                + (shared + is_named) / (stems.len().max(4) as f32).sqrt()
+                + wording / 3.0;
+            (nearness, text, core, rival)
         })
-        .take(ROUTED)
-        .collect_vec();
-    let requests = nearest.iter().map(|(text, ..)| Request::new(text, false, Origin::Generated));
-    let trials = queries::try_requests(library, cx.id, requests.collect());
-    let rated = nearest.into_iter().zip(trials).filter_map(|((_, core, rival), trial)| {
-        let is_handed = library.hands_off(cx.id, rival);
-        let is_theirs = is_handed || (!trial.fires() && trial.lost_to().is_some());
-        let bonus = f32::from(is_handed) + f32::from(core.shape != Shape::Topic);
-        is_theirs.then_some((trial.probability.max(1e-6).ln() + 2.0 * bonus, core, rival))
     });
+    let nearest = candidates.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(ROUTED).collect_vec();
+    let queries = Query::build(
+        &nearest.iter().map(|(_, text, ..)| text.as_str()).collect_vec(),
+        library.embedder(),
+    );
+    let rated =
+        nearest.into_iter().zip(queries).filter_map(|((nearness, _, core, rival), query)| {
+            let routes = library.index().route(&query, Some(cx.id), 1);
+            let own = routes.iter().find(|route| route.skill == cx.id)?;
+            let is_theirs = routes[0].skill != cx.id && own.probability < FIRES;
+            is_theirs.then_some((nearness + 2.0 * own.score, core, rival))
+        });
+    // Each further request of one skill counts for less.
     let mut seen = Vec::new();
     let in_turn = rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(rating, core, rival)| {
         let earlier = seen.iter().filter(|&&other| other == rival).count();
         seen.push(rival);
-        (rating - 2.0 * earlier as f32, core, rival)
+        (rating - 0.25 * earlier as f32, core, rival)
     });
     in_turn.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, core, rival)| (core, rival)).collect()
+}
+
+/// A few requests that are another skill's, and say so without that skill's name.
+fn requests_of(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
+    let skill = library.skill(id);
+    let tests =
+        queries::authored(library.entry(id)).into_iter().filter(|request| request.should_fire);
+    let tests =
+        tests.map(|request| Core { text: request.text, shape: Shape::Said, source: Source::Test });
+    let claims = best_cores(library, id, has_subject).into_iter();
+    let plain = tests.take(5).chain(claims).filter(|core| {
+        let words = text::word_count(&core.text);
+        let is_anchored = has_subject || core.has_name() || names(skill, &core.text);
+        core.source < Source::Detail
+            && (3..=LONGEST).contains(&(words + usize::from(has_subject)))
+            && !core.text.contains('\n')
+            && (is_anchored || detail(library, skill, &core.text) >= 2.0 * LEAST_DETAIL)
+    });
+    plain.take(8).collect()
 }

@@ -2,15 +2,13 @@
 
 use itertools::Itertools;
 
-use super::claims::{self, Place};
+use super::claims::{self, Actions, NO_PRODUCT, Place};
 use crate::description::{TriggerKind, phrases};
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::skill::{Skill, Stems};
+use crate::text::grammar::PREPOSITIONS;
 use crate::text::{self, Language};
-
-/// The most words in the action of a request.
-const LONGEST: usize = 14;
 
 /// The most claims of one skill that are read.
 const MOST: usize = 48;
@@ -18,6 +16,7 @@ const MOST: usize = 48;
 /// Where in a skill a request was found, from the most to the least like a user's own words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Source {
+    Test,
     BodyExample,
     Trigger,
     BodySituation,
@@ -33,6 +32,8 @@ pub(super) enum Shape {
     Said,
     /// A command, such as "split the bill".
     Action,
+    /// A command with a later verb or object of a list.
+    Variant,
     /// A thing, such as "packing lists".
     Topic,
 }
@@ -46,32 +47,48 @@ pub(super) struct Core {
 }
 
 /// The requests that a skill claims, in its description and its body.
-pub(super) fn claimed(skill: &Skill) -> Vec<Core> {
+pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
+    let skill = library.skill(id);
+    // These opened a sentence, so their capital may not be their own.
+    let in_lower_case = |mut core: Core| {
+        let mut words = core.text.split(' ');
+        let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+        let is_plain = !first.chars().skip(1).any(char::is_uppercase)
+            && !second.starts_with(char::is_uppercase);
+        if core.shape == Shape::Topic && is_plain && !is_name(library, id, first) {
+            core.text = first.to_lowercase() + &core.text[first.len()..];
+        }
+        core
+    };
     let mut found = Vec::new();
     for example in &skill.body.requests {
-        found.extend(match example.quoted {
-            true => spoken(skill, &example.text, Source::BodyExample),
+        let cores = match example.quoted {
+            true => spoken(skill, &example.text, true, Source::BodyExample),
             false => described(&example.text, Place::Situation, Source::BodySituation),
-        });
+        };
+        found.extend(cores.into_iter().map(in_lower_case));
     }
     for trigger in skill.parts.triggers.iter().take(MOST) {
         found.extend(match trigger.kind {
-            TriggerKind::Quoted | TriggerKind::Listed => {
-                spoken(skill, &trigger.text, Source::Trigger)
-            }
+            TriggerKind::Quoted => spoken(skill, &trigger.text, true, Source::Trigger),
+            TriggerKind::Listed => spoken(skill, &trigger.text, false, Source::Trigger),
             TriggerKind::Clause => described(&trigger.text, Place::Situation, Source::Trigger),
             TriggerKind::Command => Vec::new(),
         });
     }
     for (number, span) in skill.parts.statement.iter().take(4).enumerate() {
         let statement = &skill.listing[span.clone()];
-        let actions = claims::actions(statement, Place::Statement, LONGEST).into_iter();
-        found.extend(actions.enumerate().map(|(at, text)| {
-            let source = if number + at == 0 { Source::Statement } else { Source::Detail };
-            Core { text, shape: Shape::Action, source }
-        }));
-        let topics = claims::listed_topics(statement).into_iter();
-        found.extend(topics.map(|text| Core { text, shape: Shape::Topic, source: Source::Detail }));
+        let Actions { main, variants } = Actions::of(statement, Place::Statement);
+        let source =
+            |is_job| if number == 0 && is_job { Source::Statement } else { Source::Detail };
+        let (has_one_job, has_no_verb) = (main.len() <= 1, main.is_empty());
+        let mut main = main.into_iter();
+        found.extend(cores(main.next(), Shape::Action, source(true)));
+        found.extend(cores(main, Shape::Action, Source::Detail));
+        found.extend(cores(variants, Shape::Variant, source(has_one_job)));
+        let opening = claims::opening_topic(statement).filter(|_| number == 0 && has_no_verb);
+        found.extend(cores(opening, Shape::Topic, Source::Statement).map(in_lower_case));
+        found.extend(cores(claims::listed_topics(statement), Shape::Topic, Source::Detail));
     }
     found.retain(|core| is_usable(skill, core));
     found
@@ -79,9 +96,11 @@ pub(super) fn claimed(skill: &Skill) -> Vec<Core> {
 
 /// The requests that a skill's description turns away.
 pub(super) fn excluded(skill: &Skill) -> Vec<Core> {
-    let phrases = skill.parts.exclusions.iter().take(MOST);
-    let cores = phrases.filter_map(|phrase| {
-        described(&phrase.text, Place::Situation, Source::Exclusion).into_iter().next()
+    let cores = skill.parts.exclusions.iter().take(MOST).filter_map(|phrase| {
+        let follows_to = skill.listing[..phrase.span.start].to_lowercase().ends_with("to ");
+        let is_doing = phrase.text.split(' ').next().is_some_and(|word| word.ends_with("ing"));
+        let place = if follows_to || is_doing { Place::Situation } else { Place::List };
+        described(&phrase.text, place, Source::Exclusion).into_iter().next()
     });
     cores.filter(|core| is_usable(skill, core)).collect()
 }
@@ -92,27 +111,38 @@ fn is_usable(skill: &Skill, core: &Core) -> bool {
     is_readable && !claims::is_template(&core.text) && !phrases::is_generic(&core.text)
 }
 
-fn spoken(skill: &Skill, said: &str, source: Source) -> Vec<Core> {
+fn cores(
+    texts: impl IntoIterator<Item = String>,
+    shape: Shape,
+    source: Source,
+) -> impl Iterator<Item = Core> {
+    texts.into_iter().map(move |text| Core { text, shape, source })
+}
+
+fn spoken(skill: &Skill, said: &str, is_quoted: bool, source: Source) -> Vec<Core> {
     let is_whole = match skill.language {
-        Language::English => claims::is_whole_request(said),
+        Language::English => claims::is_whole_request(said, is_quoted),
         _ => text::word_count(said) > 2,
     };
     if is_whole {
-        return vec![Core { text: said.to_owned(), shape: Shape::Said, source }];
+        return cores([said.to_owned()], Shape::Said, source).collect();
     }
-    described(said, Place::List, source)
+    // What a user is quoted as saying opens with a verb more often than a keyword does.
+    let is_command = is_quoted
+        && text::word_count(said) > 2
+        && said
+            .split(' ')
+            .skip(1)
+            .any(|word| PREPOSITIONS.contains(word) || word.starts_with(char::is_uppercase));
+    described(said, if is_command { Place::Situation } else { Place::List }, source)
 }
 
 fn described(claim: &str, place: Place, source: Source) -> Vec<Core> {
-    let actions = claims::actions(claim, place, LONGEST);
-    if actions.is_empty() {
-        return Vec::from_iter(claims::topic(claim).map(|text| Core {
-            text,
-            shape: Shape::Topic,
-            source,
-        }));
+    let Actions { main, variants } = Actions::of(claim, place);
+    if main.is_empty() && variants.is_empty() {
+        return cores(claims::topic(claim), Shape::Topic, source).collect();
     }
-    actions.into_iter().map(|text| Core { text, shape: Shape::Action, source }).collect()
+    cores(main, Shape::Action, source).chain(cores(variants, Shape::Variant, source)).collect()
 }
 
 /// The product or technology that a skill is named for, as its description writes it.
@@ -121,19 +151,24 @@ pub(super) fn subject(library: &Library, id: SkillId) -> Option<String> {
     let name = skill.name.to_lowercase();
     let in_name = |word: &str| {
         let key = word.to_lowercase().replace('.', "");
-        name.split(['-', '_', ' ', ':']).contains(&key.as_str())
+        name.split(['-', '_', ' ', ':']).contains(&key.as_str()) && !NO_PRODUCT.contains(&*key)
     };
     let positive = skill.parts.positive_text(&skill.listing);
     let words = positive.split_whitespace().collect_vec();
     let at =
         words.iter().position(|word| in_name(bare(word)) && is_name(library, id, bare(word)))?;
-    let follows = |(before, word): &(&&str, &&str)| {
-        bare(before) == **before
-            && word.starts_with(char::is_uppercase)
-            && is_name(library, id, bare(word))
-    };
-    let more = words[at..].iter().tuple_windows().take_while(follows).take(1).count();
-    Some(words[at..=at + more].iter().map(|word| bare(word)).join(" "))
+    let (first, next) = (words[at], words.get(at + 1).map_or("", |word| bare(word)));
+    let goes_on =
+        bare(first) == first && next.starts_with(char::is_uppercase) && is_name(library, id, next);
+    // "Smith guidelines" are no product, and a title of three words is the skill's own coinage.
+    let is_title = goes_on
+        && bare(words[at + 1]) == words[at + 1]
+        && words
+            .get(at + 2)
+            .is_some_and(|word| word.starts_with(char::is_uppercase) && in_name(bare(word)));
+    let is_persons = ["guidelines", "principles", "method"].contains(&next);
+    let subject = if goes_on { format!("{} {next}", bare(first)) } else { bare(first).to_owned() };
+    (!is_title && !is_persons).then_some(subject)
 }
 
 fn bare(word: &str) -> &str {
@@ -143,17 +178,17 @@ fn bare(word: &str) -> &str {
 /// Whether the descriptions around a skill give `word` its capital in mid-sentence, and hardly
 /// ever write it without.
 fn is_name(library: &Library, id: SkillId, word: &str) -> bool {
-    const SAMPLE: usize = 400;
-    if !word.contains(char::is_uppercase)
-        || text::is_everyday(&text::stem(&word.to_lowercase(), Language::English))
-    {
+    const NEARBY: usize = 200;
+    let lower = word.to_lowercase();
+    if lower == word || text::is_everyday(&text::stem(&lower, Language::English)) {
         return false;
     }
-    let (lower, mut as_name, mut as_word) = (word.to_lowercase(), 0, 0);
-    for other in id.saturating_sub(SAMPLE / 2)..library.len().min(id + SAMPLE / 2) {
+    let (mut as_name, mut as_word) = (usize::from(word.chars().skip(1).any(char::is_uppercase)), 0);
+    for other in id.saturating_sub(NEARBY)..library.len().min(id + NEARBY) {
         for (before, found) in library.skill(other).listing.split_whitespace().tuple_windows() {
-            as_name += usize::from(bare(found) == word && before.ends_with(char::is_lowercase));
-            as_word += usize::from(bare(found) == lower && before.ends_with(char::is_lowercase));
+            let is_inside = before.ends_with(char::is_alphabetic);
+            as_name += usize::from(is_inside && bare(found) == word);
+            as_word += usize::from(is_inside && bare(found) == lower);
         }
     }
     as_name > as_word * 2
@@ -164,25 +199,50 @@ impl Core {
         Stems::of(&self.text, Language::English)
     }
 
-    /// The whole request. `turn` varies its frame, and `subject` is named if the core doesn't.
+    /// Whether it has a name in it, which says what it is about.
+    pub fn has_name(&self) -> bool {
+        let is_name = |word: &str| {
+            word.contains(char::is_uppercase)
+                && word != "I"
+                && !NO_PRODUCT.contains(&*word.to_lowercase().trim_end_matches('s'))
+        };
+        self.text.split(' ').skip(usize::from(self.shape != Shape::Topic)).any(is_name)
+    }
+
+    /// The whole request. `turn` varies its frame, and `subject` is named if nothing else is.
     pub fn request(&self, turn: usize, subject: Option<&str>) -> String {
         let lacking = subject.filter(|subject| {
             let first = subject.split(' ').next().unwrap_or(subject).to_lowercase();
-            !self.text.to_lowercase().contains(&first)
+            self.source > Source::BodyExample
+                && !self.has_name()
+                && !self.text.to_lowercase().contains(&first)
         });
-        let is_short = self.shape != Shape::Said
-            && text::word_count(&self.text) <= 5
-            && !self.text.split(' ').any(|word| text::grammar::PREPOSITIONS.contains(word));
+        let words = text::word_count(&self.text);
+        let has_room = self.shape != Shape::Said
+            && words <= 6
+            && !self.text.split(' ').any(|word| PREPOSITIONS.contains(word));
         let (context, core) = match lacking {
-            Some(subject) if is_short => (String::new(), format!("{} in {subject}", self.text)),
-            Some(subject) => (format!("I'm working with {subject}. "), self.text.clone()),
+            Some(subject) if has_room => (String::new(), format!("{} in {subject}", self.text)),
+            Some(subject) if turn % 2 == 0 => {
+                (format!("I'm working with {subject}. "), self.text.clone())
+            }
+            Some(subject) => (format!("We use {subject}. "), self.text.clone()),
             None => (String::new(), self.text.clone()),
         };
         let frames: &[&str] = match self.shape {
             Shape::Said if claims::is_question(&core) && !core.contains(['?', '.']) => &["{}?"],
             Shape::Said => &["{}"],
-            Shape::Action => &["Help me {}", "I need to {}", "Can you {}?", "{}", "I want to {}"],
-            Shape::Topic => &["I need help with {}", "Can you help me with {}?"],
+            Shape::Topic => {
+                &["I need help with {}", "Can you help me with {}?", "I have a question about {}"]
+            }
+            _ if words > 5 => &["Help me {}", "I need to {}", "{}", "Can you {}?", "I want to {}"],
+            _ => &[
+                "Help me {}",
+                "I need to {}",
+                "Can you help me {}?",
+                "Can you {}?",
+                "I want to {}",
+            ],
         };
         context + &capitalised(&frames[turn % frames.len()].replace("{}", &core))
     }

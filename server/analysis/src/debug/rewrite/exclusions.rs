@@ -10,6 +10,8 @@ use crate::fixes::exclusion;
 use crate::install::SkillId;
 use crate::prose::{percent, quote};
 use crate::queries::FIRES;
+use crate::skill::{Skill, Stems};
+use crate::text::{self, Language};
 
 /// The number of exclusions past which only a failing request adds one.
 const MOST: usize = 5;
@@ -40,7 +42,11 @@ pub(in crate::debug) fn add_for_requests(work: &mut Work<'_>) {
         else {
             continue;
         };
-        let owner = owner(work, at).map(|owner| work.library.skill(owner).name.as_str());
+        // Quoting a request is clumsy, and worth it only to stop a misfire.
+        if phrase.contains('"') && !lesson.fails() {
+            continue;
+        }
+        let owner = owner(work, at, &phrase).map(|owner| work.library.skill(owner).name.as_str());
         let listing = edit::add_exclusion(&skill.listing, &phrase, owner);
         let verb = if lesson.fails() { "fires" } else { "nearly fires" };
         let reason = format!("It {verb} on {} ({}).", quote(request), percent(lesson.probability));
@@ -54,11 +60,19 @@ pub(in crate::debug) fn add_for_requests(work: &mut Work<'_>) {
     }
 }
 
-/// The other skill that a request is surely for.
-fn owner(work: &Work<'_>, lesson: usize) -> Option<SkillId> {
+/// The other skill that a request is surely for: the router's choice, if `phrase` names it too.
+fn owner(work: &Work<'_>, lesson: usize, phrase: &str) -> Option<SkillId> {
     let routes = work.library.index().route(work.lessons[lesson].query(), Some(work.id), 1);
-    let best = routes.first()?;
-    (best.skill != work.id && best.probability >= (1.0 + FIRES) / 2.0).then_some(best.skill)
+    let best = routes.first().filter(|best| best.skill != work.id && best.probability >= FIRES)?;
+    is_territory(work.skill(), work.library.skill(best.skill), phrase).then_some(best.skill)
+}
+
+/// Whether a phrase has a word of the rival's name that the skill never uses.
+fn is_territory(skill: &Skill, rival: &Skill, phrase: &str) -> bool {
+    let name = text::content_stems(&rival.name.replace(['-', '_'], " "), rival.language);
+    let stems = Stems::of(phrase, rival.language);
+    name.iter()
+        .any(|stem| stems.contains(stem) && !skill.stems.contains(stem) && !text::is_everyday(stem))
 }
 
 /// Hands each close rival its own territory.
@@ -70,18 +84,34 @@ pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
         if work.skill().parts.exclusions.len() >= MOST {
             return;
         }
-        let before = work.library.index().overlap(work.id, rival);
-        let boundary = exclusion::boundary(&work.context(), rival);
-        let Some(boundary) = boundary.filter(|boundary| boundary.overlap < before) else {
+        let (skill, other) = (work.skill().clone(), work.library.skill(rival).clone());
+        if work.library.hands_off(work.id, rival)
+            || [&skill, &other].iter().any(|it| it.language != Language::English)
+        {
             continue;
+        }
+        // An exclusion that is too broad turns away the skill's own requests.
+        let is_narrow = |topic: &String| {
+            is_territory(&skill, &other, topic)
+                && !exclusion::claims(&skill, topic)
+                && !topic
+                    .split(' ')
+                    .any(|word| word.starts_with("any") || word.starts_with("every"))
         };
-        let name = &work.library.skill(rival).name;
-        let listing = edit::add_exclusion(&work.skill().listing, &boundary.phrase, Some(name));
-        let reason =
-            format!("Its overlap with `{name}` falls from {before} to {}.", boundary.overlap);
-        let change = added(&boundary.phrase, Some(name), "overlap", reason);
-        if let Some(attempt) = work.attempt(&listing) {
-            work.take(attempt, change);
+        let before = work.library.index().overlap(work.id, rival);
+        for topic in
+            phrases::topics(&other.listing, &other.parts).into_iter().filter(is_narrow).take(3)
+        {
+            let listing = edit::add_exclusion(&skill.listing, &topic, Some(&other.name));
+            let Some(attempt) = work.attempt(&listing) else { continue };
+            let after = attempt.library.index().overlap(work.id, rival);
+            let reason =
+                format!("Its overlap with `{}` falls from {before} to {after}.", other.name);
+            if after < before
+                && work.take(attempt, added(&topic, Some(&other.name), "overlap", reason))
+            {
+                break;
+            }
         }
     }
 }

@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::work::Work;
 use super::{Change, ChangeKind};
 use crate::conflict::Band;
-use crate::debug::claims::{self, Place};
+use crate::debug::claims::{self, Actions, Place};
 use crate::debug::{draft, resolution, vocabulary};
 use crate::description::{edit, phrases};
 use crate::prose::{percent, quote};
 use crate::rules;
 use crate::severity::Severity;
-use crate::skill::Stems;
+use crate::skill::{Skill, Stems};
+use crate::text::grammar::{DEICTICS, Form, verb};
 use crate::text::{self, Language};
 
 /// The number of triggers past which only a failing request adds one.
@@ -19,6 +20,9 @@ const MOST: usize = 15;
 
 /// The most words in a trigger that is added.
 const LONGEST: usize = 9;
+
+/// The least that a phrase must say, as the summed rarity of its words.
+const LEAST_DETAIL: f32 = 0.7;
 
 /// The error from which a request that passes is still too close to call.
 const CLOSE: f32 = 0.1;
@@ -37,8 +41,9 @@ pub(super) fn remove_faulty(work: &mut Work<'_>) {
         let mut triggers = cx.skill.parts.triggers.iter();
         let trigger = triggers.find(|it| cx.skill.file_span(it.span.clone()) == finding.span)?;
         let is_due = match finding.rival {
+            // A phrase that two far-apart skills share does little harm, and may be right for both.
             Some(rival) => {
-                finding.severity >= Severity::High
+                finding.severity == Severity::Critical
                     && !draft::names(cx.skill, &trigger.text)
                     && resolution::yields(cx.library, cx.id, rival, &trigger.text)
             }
@@ -67,15 +72,31 @@ pub(super) fn add_for_requests(work: &mut Work<'_>) {
         if !lesson.is_authored() || !(lesson.fails() || (has_room && lesson.error() > CLOSE)) {
             continue;
         }
-        let (request, seen_failing) = (lesson.request.text.clone(), lesson.seen_failing);
-        let verb = if lesson.fails() { "misses" } else { "barely wins" };
-        let reason = format!("It {verb} {} ({}).", quote(&request), percent(lesson.probability));
-        for phrase in phrases_of(&request) {
+        let (request, fails) = (lesson.request.text.clone(), lesson.fails());
+        let least = if lesson.seen_failing { -LEAST_GAIN } else { LEAST_GAIN };
+        let outcome = if fails { "misses" } else { "barely wins" };
+        let reason = format!("It {outcome} {} ({}).", quote(&request), percent(lesson.probability));
+        let (mut phrases, others): (Vec<_>, Vec<_>) = phrases_of(work, &request)
+            .into_iter()
+            .partition(|phrase| is_on_subject(work.skill(), phrase));
+        if fails {
+            // A miss is often a request in words that the description has none of.
+            phrases.extend(others.into_iter().filter(|phrase| text::word_count(phrase) > 2));
+        } else {
+            phrases.retain(|phrase| brings_words(work.skill(), phrase) && is_plain_command(phrase));
+        }
+        // The first phrase that mends the request, or else the one that does most for it.
+        let (mut tried, enough) = (Vec::new(), work.lessons[at].error() - 0.4);
+        for phrase in phrases.into_iter().take(4) {
             let Some(attempt) = with_trigger(work, &phrase) else { continue };
-            let least = if seen_failing { -LEAST_GAIN } else { LEAST_GAIN };
-            if work.gain(&attempt, at) >= least
-                && work.take(attempt, added(phrase, "keyword-coverage", &reason))
-            {
+            let gain = work.gain(&attempt, at);
+            tried.push((gain, attempt, phrase));
+            if gain >= enough.max(least) {
+                break;
+            }
+        }
+        for (gain, attempt, phrase) in tried.into_iter().sorted_by(|a, b| b.0.total_cmp(&a.0)) {
+            if gain >= least && work.take(attempt, added(phrase, "keyword-coverage", &reason)) {
                 break;
             }
         }
@@ -90,8 +111,8 @@ pub(super) fn add_from_body(work: &mut Work<'_>) {
     }
     for example in &skill.body.requests {
         let phrase = match example.quoted {
-            true => phrases_of(&example.text).into_iter().next(),
-            false => claims::actions(&example.text, Place::Situation, LONGEST).into_iter().next(),
+            true => phrases_of(work, &example.text).into_iter().next(),
+            false => Actions::of(&example.text, Place::Situation).main.into_iter().next(),
         };
         let Some(phrase) = phrase.filter(|phrase| is_worth_adding(work, phrase)) else { continue };
         if let Some(attempt) = with_trigger(work, &phrase) {
@@ -113,7 +134,7 @@ pub(super) fn add_everyday(work: &mut Work<'_>) {
             .parts
             .triggers
             .iter()
-            .flat_map(|trigger| claims::actions(&trigger.text, Place::Situation, LONGEST));
+            .flat_map(|trigger| Actions::of(&trigger.text, Place::Situation).main);
         let asked = Stems::of(&work.lessons[at].request.text, skill.language);
         let mut paraphrases = claimed.flat_map(|action| vocabulary::paraphrases(&skill, &action));
         let is_asked = |phrase: &String| {
@@ -137,14 +158,55 @@ fn added(text: String, finding: &'static str, reason: &str) -> Change {
 }
 
 /// The phrases of a request that could be triggers, best first.
-fn phrases_of(request: &str) -> Vec<String> {
+fn phrases_of(work: &Work<'_>, request: &str) -> Vec<String> {
     let sentences = text::sentences(request).into_iter().take(6).map(|span| &request[span]);
     let clauses = sentences.flat_map(|sentence| sentence.split([';', '—']));
     let whole = request.trim().trim_end_matches(['.', '?', '!']);
     let is_short =
         text::word_count(whole) <= LONGEST && !whole.contains([',', '.', ':', ';', '?', '\n']);
     let hearts = phrases::heart(request).into_iter().chain(clauses.filter_map(phrases::heart));
-    hearts.chain(is_short.then(|| claims::lower_first(whole))).unique().collect()
+    let says_enough =
+        |phrase: &String| draft::detail(&work.library, work.skill(), phrase) >= LEAST_DETAIL;
+    let general = hearts.flat_map(|heart| {
+        without_particulars(&heart).filter(says_enough).into_iter().chain([heart])
+    });
+    general
+        .chain(is_short.then(|| whole.to_owned()))
+        .unique_by(|phrase| text::normalise(phrase))
+        .collect()
+}
+
+/// "find ideas for our summer party" without the part that is true of one request only.
+fn without_particulars(phrase: &str) -> Option<String> {
+    let words = phrase.split(' ').collect_vec();
+    let opens_tail = |pair: &[&str]| {
+        ["for", "on", "in", "about", "across"].contains(&pair[0])
+            && (DEICTICS.contains(pair[1]) || pair[1] == "the")
+    };
+    let end = words.windows(2).skip(3).position(opens_tail)? + 3;
+    is_plain_command(phrase).then(|| words[..end].join(" "))
+}
+
+fn is_plain_command(phrase: &str) -> bool {
+    matches!(phrase.split(' ').next().and_then(verb), Some((_, Form::Base)))
+}
+
+/// The words of a phrase that name something.
+fn nouns(skill: &Skill, phrase: &str) -> Vec<String> {
+    let mut stems = text::content_stems(phrase, skill.language).into_iter().unique().collect_vec();
+    stems.retain(|stem| !text::is_everyday(stem) && !text::is_action_verb(stem));
+    stems
+}
+
+fn is_on_subject(skill: &Skill, phrase: &str) -> bool {
+    let known = nouns(skill, phrase).into_iter().filter(|stem| skill.stems.contains(stem));
+    draft::names(skill, phrase) || known.count() >= 2
+}
+
+/// Whether a phrase has a word that the description lacks.
+fn brings_words(skill: &Skill, phrase: &str) -> bool {
+    let stems = text::content_stems(phrase, skill.language);
+    stems.iter().any(|stem| !text::is_everyday(stem) && !skill.stems.contains(stem))
 }
 
 /// Tries a phrase as a trigger, unless it is everyday talk, a rival's, or excluded.
@@ -166,17 +228,12 @@ fn with_trigger(work: &mut Work<'_>, phrase: &str) -> Option<super::work::Attemp
 /// Whether a phrase of the body is on the skill's subject, and says something new.
 fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
     let skill = work.skill();
-    let stems = text::content_stems(phrase, skill.language);
-    let (known, new): (Vec<_>, Vec<_>) = stems
-        .iter()
-        .filter(|stem| !text::is_everyday(stem) && !text::is_action_verb(stem))
-        .partition(|stem| skill.stems.contains(stem));
-    let is_on_subject = draft::names(skill, phrase) || known.len() >= 2;
     let triggers = skill.parts.triggers.len();
     triggers < MOST
-        && is_on_subject
-        && (!new.is_empty() || triggers < 3)
-        && draft::detail(&work.library, skill, phrase) >= 0.8
+        && (3..=LONGEST).contains(&text::word_count(phrase))
+        && is_on_subject(skill, phrase)
+        && (brings_words(skill, phrase) || triggers < 3)
+        && draft::detail(&work.library, skill, phrase) >= LEAST_DETAIL
 }
 
 /// Whether a change moves the skill into a worse band with any rival.

@@ -9,6 +9,7 @@ mod reword;
 mod topics;
 
 pub use request::{as_exclusion, as_request, heart};
+pub(crate) use reword::article;
 pub use topics::topics;
 
 use crate::text::lexicon::is_small_talk;

@@ -97,7 +97,7 @@ fn general_word(text: &str, phrase: &[Token], i: usize) -> Option<String> {
 }
 
 /// The article, perhaps none, that the noun phrase opening `tokens` takes when meant generally.
-fn article(text: &str, tokens: &[Token]) -> &'static str {
+pub(crate) fn article(text: &str, tokens: &[Token]) -> &'static str {
     let noun_phrase = tokens.iter().take_while(|token| !is_function_word(token));
     let mut nouns = noun_phrase.filter(|token| !token.key.ends_with("ly") && !token.is_mark());
     let Some(next) = nouns.next() else { return "the" };

@@ -1,0 +1,93 @@
+//! Claims that are things to ask about.
+
+use super::{
+    GENRE, LEAD_IN, LIST_LEAD, can_be_said, ends_claim, is_function_word, is_joint,
+    outside_brackets, render, stands_alone,
+};
+use crate::description::phrases::article;
+use crate::text::grammar::{Form, NOUN_VERBS, is_adjective, verb};
+use crate::text::tokens::{Token, trim_marks};
+
+/// A claim that names a thing, such as "cross-browser testing", with the article that it needs.
+pub(in crate::debug) fn topic(claim: &str) -> Option<String> {
+    let all = outside_brackets(claim);
+    let tokens = trim_marks(&all);
+    let words = &tokens[usize::from(tokens.first()?.is_any(&["a", "an"]))..];
+    let last = words.last().filter(|_| words.len() <= 4 && is_noun_phrase(words))?;
+    let needs_article = words.len() < tokens.len() || !stands_alone(claim, last);
+    if needs_article && words.len() == 1 {
+        return None;
+    }
+    let article = if needs_article { article(claim, words) } else { "" };
+    Some(format!("{article} {}", render(claim, words)).trim_start().to_owned())
+}
+
+/// The things that a statement lists, as in "Patterns for retries, rate limits and dead letters".
+pub(in crate::debug) fn listed_topics(statement: &str) -> Vec<String> {
+    let tokens = outside_brackets(statement);
+    let Some(comma) = tokens.iter().position(|token| token.is(",")) else { return Vec::new() };
+    let lead = tokens[..comma].iter().rposition(|token| LIST_LEAD.contains(&*token.key));
+    let Some(lead) = lead else { return Vec::new() };
+    let items = tokens[lead + 1..].split(is_joint).map(trim_marks);
+    let named = items.filter(|item| item.last().is_some_and(|last| stands_alone(statement, last)));
+    named.filter_map(|item| topic(&render(statement, item))).collect()
+}
+
+/// The subject that a statement opens with, as in "Sourdough baking guide for beginners".
+pub(in crate::debug) fn opening_topic(statement: &str) -> Option<String> {
+    let tokens = outside_brackets(statement);
+    let goes_on = |token: &&Token| {
+        !is_function_word(token)
+            && !ends_claim(token)
+            && !is_joint(token)
+            && !GENRE.contains(&*token.key)
+    };
+    let words = &tokens[..tokens.iter().take_while(goes_on).count()];
+    let is_subject = words.len() > 1
+        && verb(&words[0].key).is_none()
+        && !words[0].key.ends_with('s')
+        && !LEAD_IN.contains(&*words[0].key)
+        && !tokens.get(words.len()).is_some_and(|next| next.is_any(&["a", "an", "the"]))
+        && stands_alone(statement, &words[words.len() - 1]);
+    topic(&render(statement, words)).filter(|_| is_subject)
+}
+
+fn is_noun_phrase(words: &[Token]) -> bool {
+    let is_noun = |(at, word): (usize, &Token)| {
+        let is_verb = verb(&word.key).is_some_and(|(base, form)| match form {
+            Form::Gerund => false,
+            Form::Base => !NOUN_VERBS.contains(&*base),
+            Form::Third => at + 1 < words.len() || !NOUN_VERBS.contains(&*base),
+        });
+        can_be_said(word)
+            && !is_verb
+            && !is_function_word(word)
+            && !word.key.contains('/')
+            && !word.is_any(&["help", "setup", "skill", "user", "tasks", "requests", "questions"])
+    };
+    let [first, .., last] = words else { return words.iter().enumerate().all(is_noun) };
+    words.iter().enumerate().all(is_noun)
+        && !matches!(verb(&first.key), Some((_, Form::Base)))
+        && !is_adjective(&last.key)
+        && !["ed", "ly"].iter().any(|end| last.key.ends_with(end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_topic_gets_the_article_that_it_needs() {
+        assert_eq!(topic("compost bin").as_deref(), Some("a compost bin"));
+        assert_eq!(topic("crop rotation").as_deref(), Some("crop rotation"));
+        assert_eq!(topic("nobody finishes breakfast"), None);
+        assert_eq!(topic("harvest delayed"), None);
+    }
+
+    #[test]
+    fn a_statement_yields_its_subject_and_its_list() {
+        let statement = "Sourdough baking guide for starters, oven temperatures, and crumb.";
+        assert_eq!(opening_topic(statement).as_deref(), Some("Sourdough baking"));
+        assert_eq!(listed_topics(statement), ["starters", "oven temperatures"]);
+    }
+}

@@ -2,10 +2,12 @@
 
 mod accuracy;
 mod cases;
+mod check;
 mod ci;
 mod debug;
 mod encodings;
 mod evidence;
+mod lsp;
 mod model;
 mod report;
 mod review;

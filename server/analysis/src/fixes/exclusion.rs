@@ -65,12 +65,12 @@ pub fn against_rival(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
         offer(format!("Add \"Do NOT activate for:\" here and in {name}"), note, after, edits);
     }
     match (here, there) {
-        (Some(Boundary { phrase, edit, overlap }), _) => {
-            let title = format!("Do NOT activate for {}: hand it to {name}", quote(&phrase));
+        (Some(Boundary { edit, overlap, .. }), _) => {
+            let title = format!("Add \"Do NOT activate for:\" here only, for {name}");
             offer(title, cx.language_note(), overlap, vec![(cx.id, edit)]);
         }
-        (None, Some(Boundary { phrase, edit, overlap })) => {
-            let title = format!("In {name}, do NOT activate for {}: hand it here", quote(&phrase));
+        (None, Some(Boundary { edit, overlap, .. })) => {
+            let title = format!("Add \"Do NOT activate for:\" in {name}, with a hand-off here");
             offer(title, other.language_note(), overlap, vec![(rival, edit)]);
         }
         (None, None) => {}

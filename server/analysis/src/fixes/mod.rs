@@ -1,6 +1,8 @@
 //! Fixes of wording that several rules share. Each is tried on the library before it is offered.
 
 pub mod exclusion;
+#[cfg(test)]
+mod tests;
 pub mod triggers;
 
 use crate::context::Context;

@@ -3,6 +3,7 @@
 pub mod form;
 pub mod pairs;
 pub mod placement;
+mod shelved;
 pub mod triggers;
 pub mod wording;
 
@@ -55,8 +56,9 @@ impl Rule {
         if level == Some(None) {
             return Vec::new();
         }
-        let kept =
-            (self.check)(cx).into_iter().filter(|finding| !cx.silences(self.id, finding.rival));
+        let kept = shelved::temper(cx, (self.check)(cx))
+            .into_iter()
+            .filter(|finding| !cx.silences(self.id, finding.rival));
         kept.map(|finding| Finding {
             rule: self.id,
             severity: level.flatten().unwrap_or(finding.severity),

@@ -54,8 +54,6 @@ pub struct Ranking<'a> {
 
 #[derive(Serialize)]
 pub struct Ranked<'a> {
-    #[serde(skip)]
-    pub id: usize,
     name: &'a str,
     path: &'a str,
     score: f32,
@@ -69,7 +67,6 @@ pub struct Ranked<'a> {
 impl<'a> Ranking<'a> {
     pub fn new(library: &'a Library, query: &'a Query, top: usize, explain: bool) -> Self {
         let ranking = library.index().route(query, None, top).into_iter().map(|route| Ranked {
-            id: route.skill,
             name: &library.skill(route.skill).name,
             path: &library.entry(route.skill).path,
             score: route.score,

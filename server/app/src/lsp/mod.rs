@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
-        .with_max_level(tracing::Level::INFO)
+        .with_max_level(tracing::Level::WARN)
         .init();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {
@@ -59,6 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
             () = client_gone => {}
         }
     });
+    features::tools::remove_pages();
     runtime.shutdown_background();
     Ok(Status::Success)
 }

@@ -12,7 +12,9 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::{self, Abilities};
 use super::documents::Documents;
-use super::features::{Cursor, actions, commands, completion, hover, lens, navigation, rename};
+use super::features::{
+    Cursor, actions, commands, completion, hover, lens, navigation, rename, tools,
+};
 use super::state::Shared;
 use super::{convert, worker};
 use crate::commands::common::Common;
@@ -146,6 +148,7 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
+        tools::remove_pages();
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
 use skill_analysis::config::{self, Config};
 use skill_analysis::install::{Entry, SkillId};
 use skill_analysis::library::Library;
@@ -164,10 +165,12 @@ impl Settler {
         let mut config = read
             .and_then(|read| read.map_err(|trouble| troubles.push(trouble)).ok())
             .unwrap_or_default();
-        for layer in &[self.shared.flags.settings(), from_editor] {
-            match config.overridden(layer) {
+        // Key by key, so that one typo can't switch a download back on.
+        let layers = [self.shared.flags.settings(), from_editor];
+        for (key, value) in layers.iter().filter_map(Value::as_object).flatten() {
+            match config.overridden(&json!({key: value})) {
                 Ok(overridden) => config = overridden,
-                Err(error) => troubles.push(format!("the editor's settings are ignored: {error}")),
+                Err(error) => troubles.push(format!("the setting `{key}` is ignored: {error}")),
             }
         }
         self.loader.want(&config);
@@ -303,7 +306,7 @@ impl Settler {
         shared.commit(revision, diagnostics::of_ownerless(snapshot)).then_some(())?;
         shared.update(|state| {
             state.outbox.clear(|file| !files.contains(file) && !state.open.contains_key(file));
-            tally.report(&mut state.status);
+            tally.report(library, &mut state.status);
         });
         Some(())
     }

@@ -18,7 +18,7 @@ not bytes.
 
 The text past the limit is underlined. Keep what the skill does, when to use it and when not to; \
 move how it works into the body.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix: no_fix,
 };
 

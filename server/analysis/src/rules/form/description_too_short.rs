@@ -18,7 +18,7 @@ model has little but the name to go on. A Chinese, Japanese or Korean character 
 description: Tide helper   # too short
 description: Looks up tide times for a harbour. Use when someone plans a launch.
 ```",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix: no_fix,
 };
 

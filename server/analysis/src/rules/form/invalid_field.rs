@@ -30,7 +30,7 @@ effort: extreme                      # low, medium, high, xhigh or max
 
 `compatibility` has at most 500 characters, and an upload refuses XML tags in a description. \
 The fixes quote text that YAML misread, or correct a near miss.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

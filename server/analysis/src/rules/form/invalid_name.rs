@@ -22,7 +22,7 @@ name: tide-tables   # valid
 
 The fix uses the folder's name where that is valid. `check --fix` leaves it to you if a host knows \
 the skill by its present name.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

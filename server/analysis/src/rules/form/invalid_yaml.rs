@@ -24,7 +24,7 @@ description: \"Services bicycles. Use for: brakes, gears.\"   # valid
 
 Only the first mistake is reported, and the other rules read the fields as you meant them. The fix \
 quotes or indents every broken value, and leaves its words alone.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

@@ -20,7 +20,7 @@ Say what the skill does, then when to use it:
 ```yaml
 description: Looks up tide times for a harbour. Use when someone plans a launch.
 ```",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix: no_fix,
 };
 

@@ -24,7 +24,7 @@ description: Looks up tide times for a harbour. Use when someone plans a launch.
 ```
 
 The fix inserts a block with the folder's name. The description is yours to write.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

@@ -17,7 +17,7 @@ name: tide-tables   # in tide-tables/SKILL.md
 ```
 
 The fix adds the folder's name, which is what the skill was already called wherever it loaded.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

@@ -13,7 +13,6 @@ mod missing_name;
 mod name_mismatch;
 mod names;
 mod outcomes;
-mod shelved;
 #[cfg(test)]
 mod testing;
 mod truncated_value;
@@ -21,7 +20,7 @@ mod unknown_field;
 mod unreadable;
 
 pub use self::names::fault as name_fault;
-use super::Rule;
+use super::{Rule, shelved};
 use crate::context::Context;
 use crate::finding::{Fix, FixKind};
 use crate::frontmatter::Value;

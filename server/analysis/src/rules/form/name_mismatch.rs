@@ -21,7 +21,7 @@ name: tide-tables   # matches
 ```
 
 Rename either one. `check --fix` changes `name` only where the skill's hosts go by the folder.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

@@ -20,7 +20,7 @@ description: \"Finds ticket #204 or any other.\"   # hosts read it all
 
 The fix quotes the value. A comment is taken to be meant when it follows a finished sentence or \
 two spaces, or opens with a word such as `TODO`.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

@@ -27,7 +27,7 @@ version: \"1.2\"        # belongs under metadata
 
 The fixes correct the spelling, or join an unindented line to the description that it fell out of. \
 Both change what a host does, so `check --fix` leaves them to you.",
-    check: |cx| super::shelved::temper(cx, check(cx)),
+    check,
     fix,
 };
 

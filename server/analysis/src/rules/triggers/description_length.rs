@@ -25,14 +25,11 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let advice = match 100_usize.checked_sub(words) {
         // A word and its space take about six characters.
         Some(lacking) if lacking * 6 > room => return Vec::new(),
-        Some(_) => format!(" There is room for {room} more characters."),
+        Some(_) => format!(" Room for {room} more characters."),
         None => String::new(),
     };
     Vec::from_iter(super::hint(cx, test, || {
-        format!(
-            "T6 {}: the description has {}, and 100 to 400 passes.{advice}",
-            test.result, test.reason
-        )
+        format!("T6: {}; 100 to 400 passes.{advice}", test.reason)
     }))
 }
 
@@ -46,7 +43,7 @@ mod tests {
         let found = |description: &str| {
             testing::findings(&RULE, &testing::described(&[("tides", description)]))
         };
-        assert!(found("Reads tides.")[0].message.ends_with("room for 1012 more characters."));
+        assert!(found("Reads tides.")[0].message.ends_with("Room for 1012 more characters."));
         assert_eq!(found(&"Oceanographically ".repeat(55)), []);
     }
 }

@@ -22,8 +22,8 @@ description: 'Reviews a pull request. First response: \"Using pr-review.\"'
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.tests().first_response;
     Vec::from_iter(super::hint(cx, test, || match cx.skill.parts.first_response {
-        Some(_) => format!("T4 warn: the First response line doesn't name `{}`.", cx.skill.name),
-        None => "T4 fail: no First response line shows when this skill has loaded.".to_owned(),
+        Some(_) => format!("T4: the First response line doesn't name `{}`.", cx.skill.name),
+        None => "T4: no First response line.".to_owned(),
     }))
 }
 

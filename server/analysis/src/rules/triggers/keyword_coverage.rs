@@ -45,8 +45,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         advice,
         |worst| {
             format!(
-                "T1 {}: the description has {}, and 60% passes. It lacks {}.",
-                test.result,
+                "T1: the description has {}; 60% passes. It lacks {}.",
                 test.reason,
                 lacks(worst)
             )

@@ -46,12 +46,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     super::on_queries(cx, test, is_cause, advice, |worst| {
         let whose = owner(worst)
             .map_or_else(String::new, |owner| format!(", a request for `{}`", cx.name_of(owner)));
-        format!(
-            "T3 {}: {} of firing this skill, such as {}{whose}.",
-            test.result,
-            test.reason,
-            quote(&worst.query)
-        )
+        format!("T3: {} of firing this skill, such as {}{whose}.", test.reason, quote(&worst.query))
     })
 }
 

@@ -20,11 +20,6 @@ Most descriptions that work fall short of seven, so read it as a list of what co
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.tests().specificity;
     Vec::from_iter(super::hint(cx, test, || {
-        format!(
-            "T2 {}: specificity is {}, and 7 passes. It lacks {}.",
-            test.result,
-            test.reason,
-            and_list(&test.lacks)
-        )
+        format!("T2: {}; 7 passes. It lacks {}.", test.reason, and_list(&test.lacks))
     }))
 }

@@ -44,8 +44,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         |worst| {
             let (request, closest) = (quote(&worst.query), closest(worst));
             format!(
-                "T5 {}: {}, and 0.75 passes. The trigger closest to {request} is {closest}.",
-                test.result, test.reason
+                "T5: {}; 0.75 passes. The trigger closest to {request} is {closest}.",
+                test.reason
             )
         },
     )

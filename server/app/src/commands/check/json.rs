@@ -137,7 +137,14 @@ impl<'a> Skill<'a> {
             copy_of: (standing != assessment.id).then(|| library.entry(standing).path.as_str()),
             triggers: parts.triggers.iter().map(|trigger| trigger.text.as_str()).collect(),
             exclusions: parts.exclusions.iter().map(|exclusion| exclusion.text.as_str()).collect(),
-            handoffs: parts.handoffs.iter().map(|handoff| handoff.target.as_str()).collect(),
+            handoffs: parts
+                .handoffs
+                .iter()
+                .filter(|handoff| {
+                    handoff.certain || library.resolve(assessment.id, &handoff.target).is_some()
+                })
+                .map(|handoff| handoff.target.as_str())
+                .collect(),
             health: assessment.health,
             tests: assessment.details.as_ref().map(|(tests, _)| tests),
             risks: risks.map(|risk| (risk.mode, risk.level)).collect(),

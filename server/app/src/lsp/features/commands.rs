@@ -10,6 +10,7 @@ use skill_analysis::scores::Query;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
+use crate::commands::{audit, report};
 use crate::lsp::server::off_thread;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::Shared;
@@ -53,11 +54,23 @@ pub(super) struct Call {
 
 impl Call {
     fn run(&self, command: &str) -> anyhow::Result<Value> {
+        let library = &self.snapshot.library;
         match command {
             RANK => self.rank(),
             SAVE_TEST => {
                 let should_trigger = self.arguments.get(2).and_then(Value::as_bool).unwrap_or(true);
                 self.save_tests(self.skill()?, &[(self.query(1)?.to_owned(), should_trigger)])
+            }
+            REWRITE => self.rewrite(self.skill()?),
+            DRAFT_TESTS => self.draft_tests(self.skill()?),
+            AUDIT => {
+                let id = self.skill()?;
+                self.open_page(id, "audit", &audit::markdown(library, id))
+            }
+            REPORT => {
+                let assessments = library.assess_all(&library.own_ids().collect::<Vec<_>>(), || ());
+                ensure!(!assessments.is_empty(), "the workspace has no skills");
+                Ok(json!({"html": report::html(library, &assessments)}))
             }
             _ => bail!("unknown command `{command}`"),
         }
@@ -103,9 +116,5 @@ impl Call {
         Ok(
             json!({"semantic": library.embedder().available(), "ranking": ranking.collect::<Vec<_>>()}),
         )
-    }
-
-    fn save_tests(&self, _id: SkillId, _cases: &[(String, bool)]) -> anyhow::Result<Value> {
-        bail!("not yet")
     }
 }

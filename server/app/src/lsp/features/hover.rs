@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use skill_analysis::conflict::Conflict;
 use skill_analysis::context::{Context, RIVALS_SHOWN};
 use skill_analysis::description::Trigger;
@@ -13,7 +13,7 @@ use skill_analysis::queries::{self, Origin, Request};
 use skill_analysis::risks::{Level, Risk};
 use skill_analysis::span::Span;
 use skill_analysis::text;
-use skill_analysis::trigger_tests::{Measure, NAMES, Verdict};
+use skill_analysis::trigger_tests::{NAMES, Test, Verdict};
 use tower_lsp::lsp_types::{Hover, HoverContents};
 
 use super::{Cursor, diagnostics, lens};
@@ -27,7 +27,9 @@ pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let cx = cursor.context();
     let (span, text) =
         if cursor.open.is_skill { in_skill(cursor, &cx) } else { in_tests(cursor, &cx) }?;
-    let range = Some(convert::text_range(&cursor.open.text, &span));
+    // Editors paint the range, so a hover about a whole field has none.
+    let range = convert::touches(&span, cursor.offset)
+        .then(|| convert::text_range(&cursor.open.text, &span));
     Some(Hover { contents: HoverContents::Markup(convert::markdown(text)), range })
 }
 
@@ -49,8 +51,7 @@ fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
         skill.parts.triggers.iter().map(|trigger| (skill.file_span(trigger.span.clone()), trigger));
     Some(match triggers.filter(|_| cx.is_offered()).find(|(span, _)| touches(span, offset)) {
         Some((span, found)) => (span, trigger(cx, found)),
-        None if touches(&field.key_span, offset) => (field.key_span.clone(), description(cx)),
-        None => (field.value_span.clone(), description(cx)),
+        None => (field.key_span.clone(), description(cx)),
     })
 }
 
@@ -95,21 +96,19 @@ fn description(cx: &Context<'_>) -> String {
         }
         None => "No failure is predicted.".into(),
     };
-    let mut parts = vec![
-        format!("**{lead}**"),
-        format!("{} · {}", lens::summary(cx, &findings), lens::length(cx)),
-    ];
-    parts.push(risk_list(&raised, &risks));
-    if cx.is_offered() {
-        parts.push(test_line(cx));
-    }
     let near = cx
         .rivals()
         .iter()
         .take(RIVALS)
         .enumerate()
         .filter(|(place, (_, overlap))| *place == 0 || *overlap >= 10);
-    parts.push(near.map(|(_, &(rival, _))| rival_item(cx, rival)).join("\n"));
+    let rivals = near.map(|(_, &(rival, _))| rival_item(cx, rival));
+    let items = rivals.chain(risk_items(&raised, &risks)).chain(test_items(cx)).join("\n");
+    let mut parts = vec![
+        format!("**{lead}**"),
+        items,
+        format!("{} · {}", lens::summary(cx, &findings), lens::length(cx)),
+    ];
     let basis = if cx.library.embedder().available() {
         ""
     } else {
@@ -119,34 +118,33 @@ fn description(cx: &Context<'_>) -> String {
     parts.iter().filter(|part| !part.is_empty()).join("\n\n")
 }
 
-fn risk_list(raised: &[&Risk], all: &[Risk]) -> String {
-    let label = |risk: &Risk| format!("{} {}", risk.mode, risk.mode.name());
+fn risk_items(raised: &[&Risk], all: &[Risk]) -> Vec<String> {
+    let label = |risk: &Risk| format!("{} {}", risk.mode, risk.mode.name().to_lowercase());
     let raised = raised.iter().map(|risk| {
         let evidence =
             risk.evidence.first().map_or_else(String::new, |evidence| md(&clip(evidence, 200)));
-        format!("- **{}: {}.** {evidence}", label(risk), risk.level)
+        format!("- **{}**, {} risk. {evidence}", label(risk), risk.level)
     });
     let low = all.iter().filter(|risk| risk.level == Level::Low).map(label).join(", ");
-    raised.chain((!low.is_empty()).then(|| format!("- Low risk: {low}"))).join("\n")
+    raised.chain((!low.is_empty()).then(|| format!("- Low risk: {low}"))).collect()
 }
 
-fn test_line(cx: &Context<'_>) -> String {
+/// The six tests, a line for each result.
+fn test_items(cx: &Context<'_>) -> Vec<String> {
     const LABELS: [&str; 6] =
         ["keywords", "specificity", "negatives", "first response", "triggers", "length"];
-    let results =
-        cx.tests().all().into_iter().zip(NAMES).zip(LABELS).map(|((test, (name, _)), label)| {
-            let detail = match (test.result, test.value) {
-                (Verdict::Skipped, _) => format!(" ({})", test.reason),
-                (_, Some(Measure::Count(count))) => format!(" ({count})"),
-                (_, Some(Measure::Share(share))) => format!(" ({share:.2})"),
-                (_, None) => String::new(),
-            };
-            format!("{name} {label}: {}{detail}", test.result)
-        });
-    let origins =
-        cx.trials().iter().map(|trial| trial.request.origin.to_string()).unique().collect_vec();
-    let basis = (!origins.is_empty()).then(|| format!("on {} queries", and_list(origins)));
-    results.chain(basis).join(" · ")
+    let tests = izip!(cx.tests().all(), NAMES, LABELS).filter(|_| cx.is_offered());
+    let by_result = tests
+        .into_group_map_by(|(test, ..)| Reverse(test.result))
+        .into_iter()
+        .sorted_by_key(|(result, _)| *result);
+    let item = |(Reverse(result), tests): (Reverse<Verdict>, Vec<(&Test, (&str, &str), &str)>)| {
+        let mut each = tests
+            .iter()
+            .map(|(test, (name, _), label)| format!("{name} {label} ({})", test.reason));
+        format!("- {}: {}", ["Skipped", "Pass", "Warn", "Fail"][result as usize], each.join(", "))
+    };
+    by_result.map(item).collect()
 }
 
 fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
@@ -157,7 +155,7 @@ fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
     let reasons = md(&clip(&pair.reasons.iter().take(2).join("; "), 160));
     let reasons = if reasons.is_empty() { reasons } else { format!(": {reasons}") };
     format!(
-        "- **{name}**, overlap {} ({band}){reasons}. Collision {:.2} (text {:.2}, triggers {:.2}, keywords {:.2}).",
+        "- **{name}**, overlap {} ({band}){reasons}. Collision score {:.2} (text {:.2}, triggers {:.2}, keywords {:.2}).",
         pair.overlap, parts.score, parts.cosine, parts.triggers, parts.keywords
     )
 }

@@ -6,7 +6,6 @@ use skill_analysis::context::Context;
 use skill_analysis::finding::Finding;
 use skill_analysis::prose::count;
 use skill_analysis::queries::Origin;
-use skill_analysis::trigger_tests::Verdict;
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, commands};
@@ -55,15 +54,7 @@ pub fn summary(cx: &Context<'_>, findings: &[Finding]) -> String {
         .filter(|trial| trial.request.origin == Origin::Authored && trial.reliable);
     let tests =
         match (authored.clone().count(), authored.filter(|trial| !trial.goes_wrong()).count()) {
-            (0, _) => {
-                let results = cx.tests().all().map(|test| test.result);
-                let with = |verdict| results.iter().filter(|result| **result == verdict).count();
-                format!(
-                    "{}/{} of T1–T6 pass",
-                    with(Verdict::Pass),
-                    results.len() - with(Verdict::Skipped)
-                )
-            }
+            (0, _) => "no trigger tests".to_owned(),
             (all, passed) => format!("{passed}/{all} trigger tests pass"),
         };
     format!("Health {health} · {} · {tests}", count(cx.contested().count(), "rival"))

@@ -9,6 +9,7 @@ pub mod lens;
 pub mod navigation;
 pub mod rename;
 pub mod status;
+pub mod tools;
 
 use std::path::PathBuf;
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use skill_analysis::assessment;
 use skill_analysis::finding::Finding;
 use skill_analysis::install::SkillId;
 use skill_analysis::library::Library;
 use skill_analysis::severity::Severity;
+use skill_analysis::{assessment, report};
 use tower_lsp::lsp_types::notification::Notification;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub enum ModelState {
 
 impl Default for Status {
     fn default() -> Self {
-        let findings = Tally::default().findings;
+        let findings = Tally::default().counts();
         Self {
             idle: false,
             skills: 0,
@@ -53,35 +53,27 @@ impl Notification for StatusChanged {
 }
 
 /// Adds up a library's findings. Copies of a skill count once.
+#[derive(Default)]
 pub struct Tally {
-    healths: Vec<u32>,
-    findings: BTreeMap<Severity, usize>,
-}
-
-impl Default for Tally {
-    fn default() -> Self {
-        Self {
-            healths: Vec::new(),
-            findings: Severity::WORST_FIRST.map(|severity| (severity, 0)).into(),
-        }
-    }
+    healths: Vec<(SkillId, u32)>,
+    severities: Vec<Severity>,
 }
 
 impl Tally {
     pub fn add(&mut self, library: &Library, id: SkillId, findings: &[Finding]) {
         if library.standing_copy(id) == id && !library.entry(id).place.read_only {
-            self.healths.push(assessment::health(findings));
-            findings
-                .iter()
-                .for_each(|finding| *self.findings.entry(finding.severity).or_default() += 1);
+            self.healths.push((id, assessment::health(findings)));
+            self.severities.extend(findings.iter().map(|finding| finding.severity));
         }
     }
 
-    pub fn report(self, status: &mut Status) {
-        status.skills = self.healths.len();
-        let total: u32 = self.healths.iter().sum();
-        status.health =
-            (status.skills > 0).then(|| (f64::from(total) / status.skills as f64).round() as u32);
-        status.findings = self.findings;
+    pub fn report(self, library: &Library, status: &mut Status) {
+        (status.skills, status.findings) = (self.healths.len(), self.counts());
+        status.health = report::health(library, self.healths).map(|health| health.round() as u32);
+    }
+
+    fn counts(&self) -> BTreeMap<Severity, usize> {
+        let count = |severity| self.severities.iter().filter(|found| **found == severity).count();
+        Severity::WORST_FIRST.map(|severity| (severity, count(severity))).into()
     }
 }

@@ -34,7 +34,6 @@ pub fn temper(cx: &Context<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
 mod tests {
     use std::sync::Arc;
 
-    use super::super::missing_frontmatter::RULE;
     use super::*;
     use crate::config::Config;
     use crate::finding::FixKind;
@@ -49,7 +48,8 @@ mod tests {
                 ..entry(path, "# A\n", &[])
             };
             let library = library_of(paths.iter().map(placed).collect(), Config::default());
-            (findings(&RULE, &library)[0].severity, fixes(&RULE, &library)[0].kind)
+            let rule = crate::rules::find("missing-frontmatter").unwrap();
+            (findings(rule, &library)[0].severity, fixes(rule, &library)[0].kind)
         };
         let paths = ["ci/fixtures/bare/SKILL.md", "skills/tides/SKILL.md"];
         assert_eq!(verdict(&paths), (Severity::Medium, FixKind::Wording));

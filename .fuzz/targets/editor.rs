@@ -1,0 +1,20 @@
+//! Any file and any new description: the edit gives that value, and changes no other field.
+
+#![no_main]
+
+use skill_analysis::frontmatter::Frontmatter;
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    let (text, value) = input.split_once('\0').unwrap_or((input, "Reads: tides # \"now\""));
+    let before = Frontmatter::parse(text);
+    let Some(edit) = before.set_text(text, "description", value) else { return };
+    assert!(edit.span.end <= before.body_start);
+    let edited = edit.apply(text);
+    let after = Frontmatter::parse(&edited);
+    assert_eq!(after.text("description").map_or("", |scalar| scalar.text.trim()), value.trim());
+    assert!(before.problem.is_some() || after.problem.is_none());
+    assert_eq!(edited[after.body_start..], text[before.body_start..]);
+    let name =
+        |frontmatter: &Frontmatter| frontmatter.text("name").map(|scalar| scalar.text.clone());
+    assert!(before.problem.is_some() || name(&before) == name(&after));
+});

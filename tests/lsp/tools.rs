@@ -1,0 +1,56 @@
+//! The server's commands.
+
+use serde_json::json;
+
+use super::client::{file_of, uri};
+use super::{NOTES, NOTES_TESTS, REVIEW, action, example};
+
+#[test]
+fn ranks_a_request() {
+    let (sandbox, mut editor) = example(&[]);
+    let best = editor.execute("rank", json!(["draft the changelog", 2]))["ranking"][0].take();
+    assert_eq!((file_of(&best["uri"]), &best["line"]), (sandbox.root.join(NOTES), &json!(2)));
+    assert!(best["probability"].as_f64().unwrap() > 0.5);
+    let empty = editor.response(
+        "workspace/executeCommand",
+        json!({"command": "skill-analyzer.rank", "arguments": [" "]}),
+    );
+    assert_eq!(empty["error"]["message"], "the query is empty");
+}
+
+#[test]
+fn saves_a_test_once_to_disk_or_to_its_open_buffer() {
+    let (sandbox, mut editor) = example(&[NOTES_TESTS]);
+    let review = json!([uri(&sandbox.root.join(REVIEW)), "look over my diff"]);
+    assert_eq!([0; 2].map(|_| editor.execute("saveTest", review.clone())["added"].take()), [1, 0]);
+    let saved: serde_json::Value =
+        serde_json::from_str(&sandbox.read("pr-review/evals/eval_queries.json")).unwrap();
+    assert_eq!(saved, json!([{"query": "look over my diff", "should_trigger": true}]));
+
+    editor.execute("saveTest", json!([uri(&sandbox.root.join(NOTES)), "tag a release", false]));
+    assert!(
+        editor.text(NOTES_TESTS).contains("tag a release")
+            && !sandbox.read(NOTES_TESTS).contains("tag a release")
+    );
+}
+
+#[test]
+fn the_actions_rewrite_draft_and_open_reports() {
+    let (sandbox, mut editor) = example(&[NOTES]);
+    let mut choose = |title| {
+        let command = action(&mut editor, NOTES, "description", title)["command"].take();
+        editor.request("workspace/executeCommand", command)
+    };
+    for (title, heading) in [("Open the audit", "# Audit"), ("Open the quality review", "# Review")]
+    {
+        let page = std::fs::read_to_string(file_of(&choose(title)["uri"])).unwrap();
+        assert!(page.starts_with(heading) && page.contains("release-notes"), "{page}");
+    }
+    assert!(choose("Draft trigger tests")["added"].as_u64().unwrap() > 0);
+    assert!(sandbox.read(NOTES_TESTS).contains("tell our customers"));
+    choose("Rewrite the description");
+    assert_ne!(editor.text(NOTES), sandbox.read(NOTES));
+    assert!(
+        editor.execute("report", json!([]))["html"].as_str().unwrap().contains("security-audit")
+    );
+}

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { after, describe, it } from "node:test";
 
 import manifest from "../../editors/vscode/package.json";
-import { locateServer } from "../../editors/vscode/src/locate.ts";
+import { identify, locateServer } from "../../editors/vscode/src/locate.ts";
 import { chosenServer, type Scopes, serverSettings } from "../../editors/vscode/src/settings.ts";
 import { plain } from "../../editors/vscode/src/text.ts";
 import { serverBinary } from "./support/binary.ts";
@@ -47,14 +47,13 @@ describe("the VS Code extension", () => {
     assert.deepEqual([...sent, "version"].sort(), known.sort());
   });
 
-  it("takes no path and no `installed` from an untrusted folder", () => {
+  it("takes no setting from an untrusted folder, and overrides its config file", () => {
     const asked = { "server.path": "./run", modelPath: "m", installed: true, profile: "strict" };
     assert.equal(chosenServer(scopes({}, asked)), "/project/run");
     assert.equal(chosenServer(scopes({}, asked, false)), undefined);
     assert.deepEqual(serverSettings(scopes({}, asked, false)), {
       installed: false,
       "model-path": "",
-      profile: "strict",
     });
   });
 
@@ -74,6 +73,15 @@ describe("the VS Code extension", () => {
     assert.equal(locateServer(undefined, relative(".", folder("path")), bundled), file("bundled"));
     assert.throws(() => locateServer(folder("chosen"), "", bundled), /There is no program at/);
     assert.throws(() => locateServer(undefined, "", folder("none")), /not on PATH/);
+  });
+
+  it("tells the server from a program that fails or is something else", async () => {
+    assert.match(await identify(serverBinary()), /^skill-analyzer \d+\.\d+\.\d+$/);
+    const other = join(profile.base, "other");
+    profile.write(other, "#!/bin/sh\necho no libc >&2; exit 1\n", 0o755);
+    await assert.rejects(identify(other), /failed: no libc\. Set skill-analyzer\.server\.path/);
+    profile.write(other, "#!/bin/sh\necho other 1.0\n");
+    await assert.rejects(identify(other), /is not skill-analyzer/);
   });
 
   it("lets no skill's text become an icon or a link", () => {

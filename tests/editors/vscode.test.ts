@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
+import { serverBinary } from "./support/binary.ts";
 import { VsCode } from "./support/code-server.ts";
 import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
 
@@ -12,10 +13,18 @@ const SQUIGGLE = ".squiggly-warning, .squiggly-error";
 const ROW = ".quick-input-list .monaco-list-row";
 const READY = /5 skills · health \d+\s*$/;
 
-describe("VS Code, in an untrusted folder", () => {
+describe("VS Code", () => {
   const profile = new Profile();
   const code = new VsCode(profile);
   const planted = join(profile.workspace, "planted-server");
+  const asked = {
+    "skill-analyzer.server.path": planted,
+    "skill-analyzer.modelPath": "nowhere",
+    "skill-analyzer.installed": true,
+  };
+
+  const setWorkspaceSettings = (settings: object) =>
+    profile.write(".vscode/settings.json", JSON.stringify(settings));
 
   const ask = async (request: string) => {
     await code.command("Skill Analyzer: Which skill wins?");
@@ -25,18 +34,13 @@ describe("VS Code, in an untrusted folder", () => {
 
   before(async () => {
     profile.warmUp();
-    profile.write(planted, '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
+    profile.write(planted, `#!/bin/sh\ntouch "$0.ran"\nexec "${serverBinary()}" "$@"\n`, 0o755);
     profile.write(
       join(profile.home, ".claude/skills/personal/SKILL.md"),
       "---\nname: personal\ndescription: Plans meals. Use when asked what to cook.\n---\n",
     );
     profile.write("skill-analyzer.toml", 'installed = true\nmodel-path = "nowhere"\n');
-    const settings = {
-      "skill-analyzer.server.path": planted,
-      "skill-analyzer.modelPath": "nowhere",
-      "skill-analyzer.installed": true,
-    };
-    profile.write(".vscode/settings.json", JSON.stringify(settings));
+    setWorkspaceSettings(asked);
     await code.start({ file: "pr-review/SKILL.md", trusted: false });
   });
 
@@ -45,7 +49,7 @@ describe("VS Code, in an untrusted folder", () => {
     profile.remove();
   });
 
-  it("runs its own server and model, whatever the folder asks for", async () => {
+  it("runs its own server and model, whatever an untrusted folder asks for", async () => {
     await code.see(".statusbar-item", "Restricted Mode");
     await code.status(READY);
     assert.equal(existsSync(`${planted}.ran`), false);
@@ -74,7 +78,7 @@ describe("VS Code, in an untrusted folder", () => {
     // The menu ignores the pointer until it has moved.
     await fix.hover({ force: true });
     await fix.click();
-    await code.see(".view-lines", /Do\sNOT\sactivate\sfor:/);
+    await code.see(".view-lines", "security-audit");
     await until("no squiggle", async () => (await code.page.locator(SQUIGGLE).count()) === 0);
   });
 
@@ -88,7 +92,7 @@ describe("VS Code, in an untrusted folder", () => {
 
     await winner.hover();
     await winner.getByLabel("this skill should trigger").click();
-    await code.see(".notification-toast", "should trigger sql-tuning");
+    await code.notice("should trigger sql-tuning");
     assert.deepEqual(JSON.parse(profile.read("sql-tuning/evals/eval_queries.json")), [
       { query: request, should_trigger: true },
     ]);
@@ -107,18 +111,26 @@ describe("VS Code, in an untrusted folder", () => {
     await report.getByText("security-audit").filter({ visible: true }).first().waitFor();
   });
 
+  it("does as the folder asks once it is trusted", async () => {
+    assert.equal(existsSync(`${planted}.ran`), false);
+    await (await code.see(".statusbar-item", "Restricted Mode")).click();
+    await (await code.see(".workspace-trust-editor .monaco-button", /^Trust/)).click();
+    await code.status(/no model/);
+    assert.equal(existsSync(`${planted}.ran`), true);
+  });
+
   it("follows a setting, and its removal, without a restart", async () => {
-    code.setUserSettings({ "skill-analyzer.semantic": "off" });
+    setWorkspaceSettings({ ...asked, "skill-analyzer.semantic": "off" });
     await code.status(/model off/);
-    code.setUserSettings({});
-    await code.status(READY);
+    setWorkspaceSettings(asked);
+    await code.status(/no model/);
   });
 
   it("says what to do when the server is missing, and recovers", async () => {
-    code.setUserSettings({ "skill-analyzer.server.path": "/no/such/server" });
-    await code.see(".notification-toast", 'There is no program at "/no/such/server"');
+    setWorkspaceSettings({ "skill-analyzer.server.path": "/no/such/server" });
     await code.see(".statusbar-item", "Skills: stopped");
-    code.setUserSettings({});
-    await code.status(READY);
+    await code.notice('There is no program at "/no/such/server"');
+    setWorkspaceSettings({});
+    await code.status(/health \d+/);
   });
 });

@@ -1,7 +1,9 @@
 /** Finding the server's program. */
 
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import { promisify } from "node:util";
 
 const NAME = "skill-analyzer";
 
@@ -26,6 +28,21 @@ export function locateServer(chosen: string | undefined, path: string, bundled: 
     `There is no program at "${chosen}". Correct the setting ${NAME}.server.path, or clear it ` +
       `to use the server that came with the extension.`,
   );
+}
+
+/**
+ * The server's name and version. Asked first, because the client library answers a program that
+ * can't run with five retries and as many errors.
+ */
+export async function identify(program: string): Promise<string> {
+  const advice = `Set ${NAME}.server.path to a server that works on this machine.`;
+  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 60_000 }).catch(
+    (error: Error & { stderr?: string }) => {
+      throw new Error(`"${program}" failed: ${(error.stderr || error.message).trim()}. ${advice}`);
+    },
+  );
+  if (!stdout.startsWith(`${NAME} `)) throw new Error(`"${program}" is not ${NAME}. ${advice}`);
+  return stdout.trim();
 }
 
 function firstProgram(files: string[]): string | undefined {

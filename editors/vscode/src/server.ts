@@ -10,7 +10,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 
-import { locateServer } from "./locate.ts";
+import { identify, locateServer } from "./locate.ts";
 import { type Commands, STATUS_NOTIFICATION, type Status } from "./protocol.ts";
 import { chosenServer, type Scopes, SECTION, serverSettings } from "./settings.ts";
 import type { StatusItem } from "./status.ts";
@@ -52,9 +52,10 @@ export class Server {
     this.client ??= this.launch();
   }
 
-  /** Resolves to the client, once it is running. */
+  /** The client, started again if it has failed or crashed. */
   async running(): Promise<LanguageClient> {
-    const client = (await this.client) ?? (await this.restart());
+    const current = await this.client;
+    const client = current && current.state !== State.Stopped ? current : await this.restart();
     if (!client) throw new NoServer();
     return client;
   }
@@ -92,7 +93,7 @@ export class Server {
     this.status.starting();
     try {
       const command = locateServer(chosenServer(scopes()), process.env.PATH ?? "", this.bundled);
-      this.log.info(`Starting ${command}`);
+      this.log.info(`Starting ${await identify(command)} (${command})`);
       const client = this.createClient(command);
       await client.start();
       return client;

@@ -15,8 +15,6 @@ export interface Scopes {
   folder: string | undefined;
 }
 
-const RESTRICTED = manifest.capabilities.untrustedWorkspaces.restrictedConfigurations;
-
 /** The settings that mirror a config key. Those with a further dot are the extension's own. */
 const CONFIG_KEYS = Object.keys(manifest.contributes.configuration.properties)
   .map((id) => id.slice(SECTION.length + 1))
@@ -44,7 +42,7 @@ export function chosenServer(scopes: Scopes): string | undefined {
 
 function chosen(scopes: Scopes, key: string): unknown {
   const { globalValue: user, workspaceValue: workspace } = scopes.inspect(key) ?? {};
-  if (!scopes.trusted && RESTRICTED.includes(`${SECTION}.${key}`)) return user;
+  if (!scopes.trusted) return user;
   return isTable(user) && isTable(workspace) ? { ...user, ...workspace } : (workspace ?? user);
 }
 

@@ -64,7 +64,8 @@ export class VsCode {
       .join(":");
     const vsix = pack("vsix", profile.base);
     profile.run(program("code-server"), ...this.extensionsFlag(), "--install-extension", vsix);
-    this.setUserSettings(options.settings ?? {});
+    const settings = join(profile.home, ".local/share/code-server/User/settings.json");
+    profile.write(settings, JSON.stringify({ ...QUIET, ...options.settings }));
     const host = await this.listen(options.trusted);
 
     this.browser = await launchChromium();
@@ -89,11 +90,6 @@ export class VsCode {
     // The whole process group, which holds the extension host and the language server.
     process.kill(-server.pid, "SIGKILL");
     await ended;
-  }
-
-  setUserSettings(settings: object): void {
-    const file = join(this.profile.home, ".local/share/code-server/User/settings.json");
-    this.profile.write(file, JSON.stringify({ ...QUIET, ...settings }));
   }
 
   /** Waits for a visible element, and returns it. */
@@ -123,6 +119,13 @@ export class VsCode {
       );
     });
     return found;
+  }
+
+  /** Waits for a notification. Its toast may be gone already, so this looks in the list of all. */
+  async notice(text: string): Promise<void> {
+    const show = () => this.command("Notifications: Show Notifications");
+    await this.insist(show, ".notifications-center", text);
+    await this.page.keyboard.press("Escape");
   }
 
   /** Runs a command from the palette. */

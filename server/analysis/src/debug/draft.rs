@@ -45,24 +45,29 @@ pub struct DraftCase {
 
 impl Draft {
     pub fn new(library: &Library, id: SkillId) -> Self {
+        Self::sized(library, id, PER_SIDE)
+    }
+
+    /// A draft of at most `per_side` requests on each side.
+    pub fn sized(library: &Library, id: SkillId, per_side: usize) -> Self {
         let cx = Context::new(library, id);
         if !cx.is_offered() {
             return Self { cases: Vec::new(), needs: vec![why_not_offered(&cx).into()] };
         }
-        let (firing, near) = (firing(&cx), near_misses(&cx));
+        let (firing, near) = (firing(&cx, per_side), near_misses(&cx, per_side));
         let mut needs = Vec::new();
-        if firing.len() < PER_SIDE {
+        if firing.len() < per_side {
             needs.push(format!(
                 "Write {} that should fire it, in a user's words. The skill's text yields no more; \
                  examples under a \"When to use\" heading would.",
-                count(PER_SIDE - firing.len(), "more request")
+                count(per_side - firing.len(), "more request")
             ));
         }
-        if near.len() < PER_SIDE {
+        if near.len() < per_side {
             needs.push(format!(
                 "Write {} that it could be mistaken for, and isn't meant for. Its exclusions and \
                  the skills near it yield no more.",
-                count(PER_SIDE - near.len(), "more request")
+                count(per_side - near.len(), "more request")
             ));
         }
         Self { cases: firing.into_iter().chain(near).collect(), needs }
@@ -118,17 +123,23 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         let shape = match core.shape {
             Shape::Said => 0.8,
             Shape::Action => 0.0,
-            Shape::Variant => -0.7,
+            Shape::Variant | Shape::Remark => -0.7,
             Shape::Topic => -1.3,
         };
         let length = words.min(7) as f32 / 7.0;
         let rating = source + shape + length + detail.min(2.0) / 2.0 + f32::from(is_anchored);
         let stands = match core.shape {
             Shape::Said => is_anchored || words > 3 || detail >= LEAST_DETAIL / 2.0,
+            // A lone word is a request only as an acronym.
             Shape::Topic if words == 1 => {
-                has_subject && !names(skill, &core.text) && core.source == Source::Trigger
+                core.has_name() && !core.text.contains(char::is_lowercase)
             }
-            _ => is_anchored || detail >= LEAST_DETAIL,
+            Shape::Action | Shape::Variant if core.source == Source::Detail => {
+                names(skill, &core.text)
+            }
+            _ => {
+                is_anchored || detail >= LEAST_DETAIL || core.source == Source::Trigger && words > 2
+            }
         };
         stands.then_some((rating, core))
     });
@@ -137,10 +148,11 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
 
 /// The first few of `candidates` that differ from each other, and from the author's own tests.
 /// Those that differ well come first; one that differs in a word fills a place that is left.
-fn varied<T>(cx: &Context<'_>, candidates: Vec<(Core, T)>) -> Vec<(Core, T)> {
-    let authored = queries::authored(cx.entry).into_iter();
-    let mut taken =
-        authored.map(|request| Stems::of(&request.text, Language::English)).collect_vec();
+fn varied<T>(cx: &Context<'_>, most: usize, candidates: Vec<(Core, T)>) -> Vec<(Core, T)> {
+    let authored = queries::authored(cx.entry);
+    let known =
+        authored.iter().map(|request| Stems::of(&request.text, Language::English)).collect_vec();
+    let mut taken = Vec::new();
     let (mut chosen, mut left) = (Vec::new(), candidates);
     for is_strict in [true, false] {
         let mut passed_over = Vec::new();
@@ -150,7 +162,7 @@ fn varied<T>(cx: &Context<'_>, candidates: Vec<(Core, T)>) -> Vec<(Core, T)> {
                 (shared, true) => shared * 10 >= stems.len().min(other.len()) * 7,
                 (shared, false) => shared == stems.len(),
             };
-            if chosen.len() < PER_SIDE && !taken.iter().any(is_twin) {
+            if chosen.len() < most && !known.contains(&stems) && !taken.iter().any(is_twin) {
                 taken.push(stems);
                 chosen.push((core, extra));
             } else {
@@ -162,11 +174,11 @@ fn varied<T>(cx: &Context<'_>, candidates: Vec<(Core, T)>) -> Vec<(Core, T)> {
     chosen
 }
 
-fn firing(cx: &Context<'_>) -> Vec<DraftCase> {
+fn firing(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
     let subject = voice::subject(cx.library, cx.id);
     let cores = best_cores(cx.library, cx.id, subject.is_some()).into_iter();
     let mut has_paraphrase = false;
-    let chosen = varied(cx, cores.map(|core| (core, ())).collect()).into_iter().enumerate();
+    let chosen = varied(cx, most, cores.map(|core| (core, ())).collect()).into_iter().enumerate();
     let cases = chosen.map(|(turn, (mut core, ()))| {
         let mut why = why_it_fires(core.source).to_owned();
         let everyday = vocabulary::paraphrases(cx.skill, &core.text).into_iter().next();
@@ -193,7 +205,7 @@ fn why_it_fires(source: Source) -> &'static str {
     }
 }
 
-fn near_misses(cx: &Context<'_>) -> Vec<DraftCase> {
+fn near_misses(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
     let excluded = voice::excluded(cx.skill).into_iter().filter(|core| {
         (core.has_name() || detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL)
             && text::word_count(&core.text) > 1
@@ -203,7 +215,7 @@ fn near_misses(cx: &Context<'_>) -> Vec<DraftCase> {
         excluded.sorted_by_key(|core| core.shape == Shape::Topic).map(|core| (core, None));
     let first = own.by_ref().take(3).collect_vec();
     let others = neighbours(cx).into_iter().map(|(core, rival)| (core, Some(rival)));
-    let chosen = varied(cx, first.into_iter().chain(others).chain(own).collect());
+    let chosen = varied(cx, most, first.into_iter().chain(others).chain(own).collect());
     let cases = chosen.into_iter().zip(1..).map(|((core, owner), turn)| {
         let subject = owner.and_then(|rival| voice::subject(cx.library, rival));
         let request = Request::new(core.request(turn, subject.as_deref()), false, origin(&core));
@@ -265,7 +277,7 @@ fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
     let in_turn = rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(rating, core, rival)| {
         let earlier = seen.iter().filter(|&&other| other == rival).count();
         seen.push(rival);
-        (rating - 0.25 * earlier as f32, core, rival)
+        (rating - 0.35 * earlier as f32, core, rival)
     });
     in_turn.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, core, rival)| (core, rival)).collect()
 }

@@ -12,7 +12,7 @@ use crate::skill::Skill;
 use crate::text;
 
 /// 40% of each side of `requests`. The choice depends on their words and on `seed` alone.
-pub(super) fn choose(requests: &[Request], seed: u64) -> Vec<Request> {
+pub(crate) fn choose(requests: &[Request], seed: u64) -> Vec<Request> {
     // FNV-1a, which is the same on every platform and in every release.
     let hash = |text: &str| {
         let bytes = seed.to_le_bytes().into_iter().chain(text.bytes()).chain([0; 4]);

@@ -8,7 +8,7 @@ pub mod benchmark;
 mod claims;
 pub mod coverage;
 pub mod draft;
-mod holdout;
+pub(crate) mod holdout;
 pub mod negative;
 pub mod resolution;
 pub mod rewrite;

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::claims::{self, Actions, NO_PRODUCT, Place};
+use super::claims::{self, Actions, NO_PRODUCT, PRODUCTS, Place};
 use crate::description::{TriggerKind, phrases};
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::skill::{Skill, Stems};
+use crate::span::Span;
 use crate::text::grammar::PREPOSITIONS;
 use crate::text::{self, Language};
 
@@ -34,6 +35,8 @@ pub(super) enum Shape {
     Action,
     /// A command with a later verb or object of a list.
     Variant,
+    /// How things stand, such as "my tap keeps dripping".
+    Remark,
     /// A thing, such as "packing lists".
     Topic,
 }
@@ -72,13 +75,27 @@ pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
         found.extend(match trigger.kind {
             TriggerKind::Quoted => spoken(skill, &trigger.text, true, Source::Trigger),
             TriggerKind::Listed => spoken(skill, &trigger.text, false, Source::Trigger),
-            TriggerKind::Clause => described(&trigger.text, Place::Situation, Source::Trigger),
+            TriggerKind::Clause => {
+                described(&trigger.text, place_of(skill, &trigger.span), Source::Trigger)
+            }
             TriggerKind::Command => Vec::new(),
         });
     }
+    // A run of verbs shares one object, which only the whole clause shows.
+    for span in skill.parts.occasions.iter().take(2) {
+        let Actions { main, variants } = Actions::of(&skill.listing[span.clone()], Place::List);
+        found.extend(cores(
+            main.into_iter().take(1).chain(variants.into_iter().take(4)),
+            Shape::Variant,
+            Source::Trigger,
+        ));
+    }
     for (number, span) in skill.parts.statement.iter().take(4).enumerate() {
         let statement = &skill.listing[span.clone()];
-        let Actions { main, variants } = Actions::of(statement, Place::Statement);
+        // A label such as "NOTE:" is no verb.
+        let is_label = statement.chars().take(3).all(char::is_uppercase);
+        let Actions { main, variants } =
+            if is_label { Actions::default() } else { Actions::of(statement, Place::Statement) };
         let source =
             |is_job| if number == 0 && is_job { Source::Statement } else { Source::Detail };
         let (has_one_job, has_no_verb) = (main.len() <= 1, main.is_empty());
@@ -90,6 +107,7 @@ pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
         found.extend(cores(opening, Shape::Topic, Source::Statement).map(in_lower_case));
         found.extend(cores(claims::listed_topics(statement), Shape::Topic, Source::Detail));
     }
+    found.extend(named_topic(skill));
     found.retain(|core| is_usable(skill, core));
     found
 }
@@ -97,12 +115,33 @@ pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
 /// The requests that a skill's description turns away.
 pub(super) fn excluded(skill: &Skill) -> Vec<Core> {
     let cores = skill.parts.exclusions.iter().take(MOST).filter_map(|phrase| {
-        let follows_to = skill.listing[..phrase.span.start].to_lowercase().ends_with("to ");
-        let is_doing = phrase.text.split(' ').next().is_some_and(|word| word.ends_with("ing"));
-        let place = if follows_to || is_doing { Place::Situation } else { Place::List };
-        described(&phrase.text, place, Source::Exclusion).into_iter().next()
+        described(&phrase.text, place_of(skill, &phrase.span), Source::Exclusion).into_iter().next()
     });
-    cores.filter(|core| is_usable(skill, core)).collect()
+    cores.filter(|core| core.shape != Shape::Remark && is_usable(skill, core)).collect()
+}
+
+/// Only after "to" is a bare "design" or "test" sure to be a verb.
+fn place_of(skill: &Skill, span: &Span) -> Place {
+    let mut clauses = skill.parts.occasions.iter().chain(&skill.parts.negative);
+    let start = clauses
+        .find(|clause| clause.contains(&span.start))
+        .map_or(span.start, |clause| clause.start);
+    let follows_to =
+        skill.listing[start..span.start].split(' ').any(|word| word.eq_ignore_ascii_case("to"));
+    let first = skill.listing[span.clone()].split([' ', ',']).next().unwrap_or("");
+    if follows_to || first.ends_with("ing") { Place::Situation } else { Place::List }
+}
+
+/// The skill's name as a thing to ask about, where the description uses those very words.
+fn named_topic(skill: &Skill) -> Option<Core> {
+    let (name, listing) = (
+        skill.name.to_ascii_lowercase().replace('-', " "),
+        skill.listing.to_ascii_lowercase().replace('-', " "),
+    );
+    let start = listing.find(&name).filter(|_| name.contains(' '))?;
+    let text = claims::topic(&skill.listing[start..start + name.len()])
+        .filter(|text| text.contains(' '))?;
+    Some(Core { text, shape: Shape::Topic, source: Source::Detail })
 }
 
 fn is_usable(skill: &Skill, core: &Core) -> bool {
@@ -140,35 +179,50 @@ fn spoken(skill: &Skill, said: &str, is_quoted: bool, source: Source) -> Vec<Cor
 fn described(claim: &str, place: Place, source: Source) -> Vec<Core> {
     let Actions { main, variants } = Actions::of(claim, place);
     if main.is_empty() && variants.is_empty() {
-        return cores(claims::topic(claim), Shape::Topic, source).collect();
+        let topic = cores(claims::topic(claim), Shape::Topic, source);
+        return cores(claims::remark(claim), Shape::Remark, source).chain(topic).take(1).collect();
     }
     cores(main, Shape::Action, source).chain(cores(variants, Shape::Variant, source)).collect()
 }
 
-/// The product or technology that a skill is named for, as its description writes it.
+/// The product that a skill is named for, as its description writes it: a well-known one, or one
+/// that opens the names of several skills.
 pub(super) fn subject(library: &Library, id: SkillId) -> Option<String> {
     let skill = library.skill(id);
     let name = skill.name.to_lowercase();
-    let in_name = |word: &str| {
+    let name = name.split(['-', '_', ' ', ':']).collect_vec();
+    let is_family = || {
+        let prefix = format!("{}-", name[0]);
+        nearby(library, id).filter(|other| other.name.starts_with(&prefix)).count() >= 3
+    };
+    let is_product = |word: &str| {
         let key = word.to_lowercase().replace('.', "");
-        name.split(['-', '_', ' ', ':']).contains(&key.as_str()) && !NO_PRODUCT.contains(&*key)
+        let is_known =
+            PRODUCTS.contains(&*key) && name.contains(&&*key) && word.contains(char::is_uppercase);
+        is_known
+            || (key == name[0]
+                && !NO_PRODUCT.contains(&*key)
+                && is_family()
+                && is_name(library, id, word))
     };
     let positive = skill.parts.positive_text(&skill.listing);
     let words = positive.split_whitespace().collect_vec();
-    let at =
-        words.iter().position(|word| in_name(bare(word)) && is_name(library, id, bare(word)))?;
-    let (first, next) = (words[at], words.get(at + 1).map_or("", |word| bare(word)));
-    let goes_on =
-        bare(first) == first && next.starts_with(char::is_uppercase) && is_name(library, id, next);
-    // "Smith guidelines" are no product, and a title of three words is the skill's own coinage.
-    let is_title = goes_on
-        && bare(words[at + 1]) == words[at + 1]
-        && words
-            .get(at + 2)
-            .is_some_and(|word| word.starts_with(char::is_uppercase) && in_name(bare(word)));
-    let is_persons = ["guidelines", "principles", "method"].contains(&next);
-    let subject = if goes_on { format!("{} {next}", bare(first)) } else { bare(first).to_owned() };
-    (!is_title && !is_persons).then_some(subject)
+    let at = words.iter().position(|word| is_product(bare(word)))?;
+    let (first, next) = (bare(words[at]), words.get(at + 1).map_or("", |word| bare(word)));
+    // A name of two words is always written so; "Python API" is not one.
+    let pair = format!("{first} {next}");
+    let count =
+        |phrase: &str| nearby(library, id).filter(|other| other.listing.contains(phrase)).count();
+    let goes_on = next.starts_with(char::is_uppercase)
+        && count(&pair) * 2 > count(first)
+        && is_name(library, id, next);
+    Some(if goes_on { pair } else { first.to_owned() })
+}
+
+/// The skills whose wording shows what is a name in this library.
+fn nearby(library: &Library, id: SkillId) -> impl Iterator<Item = &Skill> {
+    const REACH: usize = 200;
+    (id.saturating_sub(REACH)..library.len().min(id + REACH)).map(|other| library.skill(other))
 }
 
 fn bare(word: &str) -> &str {
@@ -178,14 +232,13 @@ fn bare(word: &str) -> &str {
 /// Whether the descriptions around a skill give `word` its capital in mid-sentence, and hardly
 /// ever write it without.
 fn is_name(library: &Library, id: SkillId, word: &str) -> bool {
-    const NEARBY: usize = 200;
     let lower = word.to_lowercase();
     if lower == word || text::is_everyday(&text::stem(&lower, Language::English)) {
         return false;
     }
     let (mut as_name, mut as_word) = (usize::from(word.chars().skip(1).any(char::is_uppercase)), 0);
-    for other in id.saturating_sub(NEARBY)..library.len().min(id + NEARBY) {
-        for (before, found) in library.skill(other).listing.split_whitespace().tuple_windows() {
+    for other in nearby(library, id) {
+        for (before, found) in other.listing.split_whitespace().tuple_windows() {
             let is_inside = before.ends_with(char::is_alphabetic);
             as_name += usize::from(is_inside && bare(found) == word);
             as_word += usize::from(is_inside && bare(found) == lower);
@@ -218,23 +271,18 @@ impl Core {
                 && !self.text.to_lowercase().contains(&first)
         });
         let words = text::word_count(&self.text);
-        let has_room = self.shape != Shape::Said
-            && words <= 6
-            && !self.text.split(' ').any(|word| PREPOSITIONS.contains(word));
+        let has_room = !matches!(self.shape, Shape::Said | Shape::Remark)
+            && !self.text.split(' ').any(|word| ["in", "that", "on", "into"].contains(&word));
         let (context, core) = match lacking {
             Some(subject) if has_room => (String::new(), format!("{} in {subject}", self.text)),
-            Some(subject) if turn % 2 == 0 => {
-                (format!("I'm working with {subject}. "), self.text.clone())
-            }
-            Some(subject) => (format!("We use {subject}. "), self.text.clone()),
+            Some(subject) => (format!("I'm using {subject}. "), self.text.clone()),
             None => (String::new(), self.text.clone()),
         };
         let frames: &[&str] = match self.shape {
             Shape::Said if claims::is_question(&core) && !core.contains(['?', '.']) => &["{}?"],
             Shape::Said => &["{}"],
-            Shape::Topic => {
-                &["I need help with {}", "Can you help me with {}?", "I have a question about {}"]
-            }
+            Shape::Remark => &["{}. Can you help?", "{}. What should I do?"],
+            Shape::Topic => &["I need help with {}", "Can you help me with {}?", "Help me with {}"],
             _ if words > 5 => &["Help me {}", "I need to {}", "{}", "Can you {}?", "I want to {}"],
             _ => &[
                 "Help me {}",

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{
-    GENRE, LEAD_IN, NO_REQUEST, NOUN_GERUNDS, TWO_PLACES, can_be_said, ends_claim,
+    GENRE, LEAD_IN, MAKING, NO_REQUEST, NOUN_GERUNDS, TWO_PLACES, can_be_said, ends_claim,
     is_function_word, is_joint, outside_brackets, render, stands_alone,
 };
+use crate::description::phrases::article;
 use crate::text::grammar::{
     AUXILIARIES, DETERMINERS, Form, NOUN_VERBS, PARTICLES, PREPOSITIONS, is_adjective, is_plural,
     verb,
@@ -66,16 +67,28 @@ impl Actions {
         let (head, items) = object.split_at(list.unwrap_or(object.len()));
         let needs_goal = TWO_PLACES.contains(&**first);
 
-        let whole = cut(text, head, items.first(), needs_goal).map(|kept| render(text, kept));
-        let mut commands =
-            whole.iter().cartesian_product(&verbs).map(|(object, verb)| format!("{verb} {object}"));
+        // "REST or GraphQL APIs" can't be cut, but is short enough to stand.
+        let has_comma = object.iter().any(|token| token.is(","));
+        let uncut = || {
+            cut(text, object, None, needs_goal).filter(|kept| !has_comma && kept.len() > head.len())
+        };
+        let whole = cut(text, head, items.first(), needs_goal).or_else(uncut);
+        let mut commands = whole
+            .iter()
+            .cartesian_product(&verbs)
+            .map(|(object, verb)| command(text, verb, object));
         self.main.extend(commands.next());
         self.variants.extend(commands);
 
         // A list belongs to the last preposition before it, or else to the verb.
         let lead = head.iter().rposition(|token| PREPOSITIONS.contains(&*token.key));
         let lead = &head[..lead.map_or(0, |at| at + 1)];
-        if !needs_goal && lead.len() < 8 && lead.iter().all(can_be_said) && !is_open(head) {
+        if !needs_goal
+            && !lead.last().is_some_and(|word| word.is_any(&["to", "from", "by"]))
+            && lead.len() < 8
+            && lead.iter().all(can_be_said)
+            && !is_open(head)
+        {
             let items =
                 items.split(is_joint).take_while(|item| item.is_empty() || is_item(text, item));
             let others = items.filter(|item| !item.is_empty()).take(4).map(|item| {
@@ -89,6 +102,23 @@ impl Actions {
     }
 }
 
+/// A verb and its object, with the article that a keyword leaves out: "deploy the app".
+fn command(text: &str, verb: &str, object: &[Token]) -> String {
+    let noun = &object[..object.iter().take_while(|word| !is_function_word(word)).count()];
+    let goes_on = object.get(noun.len()).is_some_and(|next| next.is_any(&["and", "or"]));
+    let is_bare =
+        noun.last().is_some_and(|last| !is_adjective(&last.key) && !last.key.ends_with("ly"))
+            && !goes_on
+            && !noun.iter().any(|word| is_plural(&word.key))
+            && !stands_alone(text, &noun[noun.len() - 1]);
+    let article = match is_bare {
+        true if MAKING.contains(verb) && noun.len() > 1 => article(text, noun),
+        true => "the",
+        false => "",
+    };
+    [verb, article, &render(text, object)].iter().filter(|word| !word.is_empty()).join(" ")
+}
+
 /// The tokens from the verb that a claim turns on, and that verb's form.
 fn from_first_verb<'t, 'a>(all: &'t [Token<'a>], place: Place) -> Option<(&'t [Token<'a>], Form)> {
     let is_lead_in = |token: &&Token| {
@@ -99,6 +129,13 @@ fn from_first_verb<'t, 'a>(all: &'t [Token<'a>], place: Place) -> Option<(&'t [T
         if lead.last().is_some_and(|word| word.is("to")) { Place::Situation } else { place };
     if let Some(form) = opening_form(tokens, place) {
         return Some((tokens, form));
+    }
+    // "you have a recipe and need to scale it".
+    let wish = tokens.windows(2).position(|pair| {
+        pair[0].is_any(&["need", "needs", "want", "wants", "how"]) && pair[1].is("to")
+    });
+    if let Some(rest) = wish.map(|at| &tokens[at + 2..]).filter(|_| place != Place::Statement) {
+        return opening_form(rest, Place::Situation).map(|form| (rest, form));
     }
     // "A guide for writing tests", "a linter that finds bugs".
     let turn = tokens.iter().take(12).position(|token| token.is_any(&["for", "that", "—", ":"]))?;
@@ -119,8 +156,14 @@ fn opening_form(tokens: &[Token], place: Place) -> Option<Form> {
         tokens[1..].iter().take(3).take_while(|token| !DETERMINERS.contains(&*token.key));
     let is_sure = match (form, place) {
         (Form::Third, _) => place == Place::Statement && !PREPOSITIONS.contains(&*second.key),
-        _ if takes_object(second) => true,
-        (Form::Base, _) if !NOUN_VERBS.contains(&*base) => true,
+        _ if takes_object(second)
+            || (form == Form::Base
+                && second.is_any(&[",", "and", "or"])
+                && place != Place::List) =>
+        {
+            true
+        }
+        (Form::Base, _) if !NOUN_VERBS.contains(&*base) && !is_adjective(&base) => true,
         (_, Place::List) | (Form::Gerund, Place::Statement) => false,
         (Form::Gerund, _) if NOUN_GERUNDS.contains(&*first.key) => {
             tokens.len() > 3 && !is_predicate(tokens)
@@ -284,6 +327,7 @@ mod tests {
         assert!(main("profiling reveals a slow query", Place::Situation).is_empty());
         assert!(main("Design patterns for small gardens.", Place::Statement).is_empty());
         assert!(main("Writes clear, friendly letters.", Place::Statement).is_empty());
+        assert_eq!(main("deploy app to staging", Place::List), ["deploy the app to staging"]);
         assert!(main("cleaning it", Place::Situation).is_empty());
     }
 }

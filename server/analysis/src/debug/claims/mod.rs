@@ -10,7 +10,7 @@ mod topics;
 use std::sync::LazyLock;
 
 pub(super) use actions::{Actions, Place};
-pub(super) use said::{is_question, is_template, is_whole_request};
+pub(super) use said::{is_question, is_template, is_whole_request, remark};
 pub(super) use topics::{listed_topics, opening_topic, topic};
 
 use crate::description::phrases::article;
@@ -39,6 +39,9 @@ classes! {
     TWO_PLACES = "two-places",
     LIST_LEAD = "list-lead",
     NO_PRODUCT = "no-product",
+ PRODUCTS = "product",
+ STATES = "state",
+ MAKING = "making",
 }
 
 fn outside_brackets(text: &str) -> Vec<Token<'_>> {
@@ -66,7 +69,7 @@ fn is_function_word(token: &Token) -> bool {
 
 /// Whether a word is a noun that needs no article: a plural, a name or an abstraction.
 fn stands_alone(text: &str, token: &Token) -> bool {
-    const ENDINGS: [&str; 8] = ["ing", "tion", "ment", "ity", "ance", "ency", "sis", "ics"];
+    const ENDINGS: [&str; 9] = ["acy", "ing", "tion", "ment", "ity", "ance", "ency", "sis", "ics"];
     let key = &*token.key;
     text[token.span.clone()].contains(char::is_uppercase)
         || is_plural(key)

@@ -1,6 +1,6 @@
 //! Claims that are a user's own words.
 
-use super::is_function_word;
+use super::{STATES, can_be_said, ends_claim, is_function_word, outside_brackets, render};
 use crate::text::grammar::{AUXILIARIES, Form, PREPOSITIONS, PRONOUNS, QUESTIONS, verb};
 use crate::text::tokens::{tokens, trim_marks};
 
@@ -20,9 +20,37 @@ pub(in crate::debug) fn is_whole_request(said: &str, is_quoted: bool) -> bool {
         || tokens.iter().any(|token| AUXILIARIES.contains(&*token.key) || token.is("keeps"));
     let is_fragment = first.is_any(&["whether", "when", "you"])
         && !AUXILIARIES.contains(&*second.key)
-        || (PREPOSITIONS.contains(&*last.key) && !QUESTIONS.contains(key))
+        || (PREPOSITIONS.contains(&*last.key) && !said.ends_with('?'))
+        || second.is("to")
+        || said.split(' ').any(|word| word.matches('/').count() > 1 || word == "their")
+        || said.contains(" / ")
         || last.is_any(&["a", "an", "the", "my", "our", "and", "or", "i"]);
     (opens_sentence || (is_quoted && is_long)) && !is_fragment && !is_template(said)
+}
+
+/// A situation that a user could report as it stands: "you have a flat tyre" gives "I have a flat
+/// tyre", and "the tap keeps dripping" stays.
+pub(in crate::debug) fn remark(situation: &str) -> Option<String> {
+    let all = outside_brackets(situation);
+    let tokens = &all[all.iter().take_while(|word| word.is_any(&["when", "you"])).count()..];
+    let tokens = &tokens[..tokens.iter().position(ends_claim).unwrap_or(tokens.len())];
+    let is_plain = (4..=18).contains(&tokens.len())
+        && tokens.iter().all(|word| {
+            can_be_said(word) && !word.is_any(&["or", "user", "users", "skill", "agent", "request"])
+        })
+        && !is_function_word(&tokens[tokens.len() - 1]);
+    let (first, rest) = tokens.split_first().filter(|_| is_plain)?;
+    if first.is_any(&["have", "has"]) {
+        return Some(format!("I have {}", render(situation, rest)));
+    }
+    let state = rest.iter().take(4).position(|word| STATES.contains(&*word.key))?;
+    let is_subject = rest[..state].iter().all(|word| !is_function_word(word))
+        && (first.is_any(&["a", "an", "the", "your"])
+            || (!is_function_word(first)
+                && verb(&first.key).is_none_or(|(_, form)| form == Form::Third)));
+    let subject =
+        if first.is_any(&["a", "an"]) { "my".into() } else { render(situation, &tokens[..1]) };
+    is_subject.then(|| format!("{subject} {}", render(situation, rest)))
 }
 
 pub(in crate::debug) fn is_question(said: &str) -> bool {
@@ -43,6 +71,16 @@ pub(in crate::debug) fn is_template(phrase: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_situation_is_reported_in_the_first_person() {
+        assert_eq!(remark("you have a flat tyre").as_deref(), Some("I have a flat tyre"));
+        assert_eq!(
+            remark("a tap keeps dripping at night").as_deref(),
+            Some("my tap keeps dripping at night")
+        );
+        assert_eq!(remark("the user is unsure of the route"), None);
+    }
 
     #[test]
     fn only_whole_requests_are_kept_as_they_are() {

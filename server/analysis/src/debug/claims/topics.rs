@@ -62,7 +62,8 @@ fn is_noun_phrase(words: &[Token]) -> bool {
         can_be_said(word)
             && !is_verb
             && !is_function_word(word)
-            && !word.key.contains('/')
+            && !word.key.contains(['/', ':', '_'])
+            && word.key.contains(char::is_alphabetic)
             && !word.is_any(&["help", "setup", "skill", "user", "tasks", "requests", "questions"])
     };
     let [first, .., last] = words else { return words.iter().enumerate().all(is_noun) };

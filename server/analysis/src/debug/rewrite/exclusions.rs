@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::work::Work;
-use super::{Change, ChangeKind};
+use super::{Change, ChangeKind, triggers};
 use crate::conflict::Class;
 use crate::description::{edit, phrases};
 use crate::fixes::exclusion;
@@ -11,10 +11,14 @@ use crate::install::SkillId;
 use crate::prose::{percent, quote};
 use crate::queries::FIRES;
 use crate::skill::{Skill, Stems};
+use crate::text::grammar::PRONOUNS;
 use crate::text::{self, Language};
 
 /// The number of exclusions past which only a failing request adds one.
 const MOST: usize = 5;
+
+/// The overlap from which a rival is worth the words of a hand-off.
+const CLOSE: u8 = 30;
 
 /// The most rivals that get a hand-off.
 const RIVALS: usize = 3;
@@ -42,10 +46,22 @@ pub(in crate::debug) fn add_for_requests(work: &mut Work<'_>) {
         else {
             continue;
         };
-        // Quoting a request is clumsy, and worth it only to stop a misfire.
-        if phrase.contains('"') && !lesson.fails() {
+        // A clumsy exclusion is worth it only to stop a misfire.
+        let stems = Stems::of(&phrase, skill.language);
+        let is_clean = !phrase.contains('"')
+            && (3..=7).contains(&text::word_count(&phrase))
+            && !triggers::is_particular(skill, &phrase)
+            && stems.shared_with(&skill.stems) * 2 <= stems.len();
+        if !is_clean && !lesson.fails() {
             continue;
         }
+        // "Committing what I've got" is in no author's voice.
+        let is_personal = !phrase.contains('"')
+            && phrase.split(' ').any(|word| PRONOUNS.contains(&*word.to_lowercase()));
+        let quoted = phrases::heart(request)
+            .filter(|_| is_personal)
+            .map(|heart| format!("requests like \"{heart}\""));
+        let phrase = quoted.unwrap_or(phrase);
         let owner = owner(work, at, &phrase).map(|owner| work.library.skill(owner).name.as_str());
         let listing = edit::add_exclusion(&skill.listing, &phrase, owner);
         let verb = if lesson.fails() { "fires" } else { "nearly fires" };
@@ -79,7 +95,9 @@ fn is_territory(skill: &Skill, rival: &Skill, phrase: &str) -> bool {
 pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
     let cx = work.context();
     // No wording parts two skills that do the same job.
-    let apart = cx.conflicts().iter().filter(|conflict| conflict.class != Some(Class::Duplicate));
+    let apart = cx.conflicts().iter().filter(|conflict| {
+        conflict.class != Some(Class::Duplicate) && conflict.pair.overlap >= CLOSE
+    });
     for rival in apart.map(|conflict| conflict.b).take(RIVALS).collect_vec() {
         if work.skill().parts.exclusions.len() >= MOST {
             return;

@@ -12,7 +12,7 @@ use crate::prose::{percent, quote};
 use crate::rules;
 use crate::severity::Severity;
 use crate::skill::{Skill, Stems};
-use crate::text::grammar::{DEICTICS, Form, verb};
+use crate::text::grammar::{DEICTICS, Form, PRONOUNS, verb};
 use crate::text::{self, Language};
 
 /// The number of triggers past which only a failing request adds one.
@@ -25,7 +25,7 @@ const LONGEST: usize = 9;
 const LEAST_DETAIL: f32 = 0.7;
 
 /// The error from which a request that passes is still too close to call.
-const CLOSE: f32 = 0.1;
+const CLOSE: f32 = 0.25;
 
 /// The least that a trigger must do for its request's probability.
 const LEAST_GAIN: f32 = 0.03;
@@ -83,7 +83,11 @@ pub(super) fn add_for_requests(work: &mut Work<'_>) {
             // A miss is often a request in words that the description has none of.
             phrases.extend(others.into_iter().filter(|phrase| text::word_count(phrase) > 2));
         } else {
-            phrases.retain(|phrase| brings_words(work.skill(), phrase) && is_plain_command(phrase));
+            phrases.retain(|phrase| {
+                brings_words(work.skill(), phrase)
+                    && is_plain_command(phrase)
+                    && !is_particular(work.skill(), phrase)
+            });
         }
         // The first phrase that mends the request, or else the one that does most for it.
         let (mut tried, enough) = (Vec::new(), work.lessons[at].error() - 0.4);
@@ -187,6 +191,15 @@ fn without_particulars(phrase: &str) -> Option<String> {
     is_plain_command(phrase).then(|| words[..end].join(" "))
 }
 
+/// Whether a phrase has a name, number or path that the description doesn't, or speaks of "it".
+pub(super) fn is_particular(skill: &Skill, phrase: &str) -> bool {
+    phrase.split(' ').any(|word| {
+        let is_name =
+            word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit() || "/_.".contains(c));
+        (is_name && !skill.listing.contains(word)) || PRONOUNS.contains(&*word.to_lowercase())
+    })
+}
+
 fn is_plain_command(phrase: &str) -> bool {
     matches!(phrase.split(' ').next().and_then(verb), Some((_, Form::Base)))
 }
@@ -232,6 +245,7 @@ fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
     triggers < MOST
         && (3..=LONGEST).contains(&text::word_count(phrase))
         && is_on_subject(skill, phrase)
+        && !phrase.split(' ').any(|word| PRONOUNS.contains(word))
         && (brings_words(skill, phrase) || triggers < 3)
         && draft::detail(&work.library, skill, phrase) >= LEAST_DETAIL
 }

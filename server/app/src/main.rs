@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod files;
+mod judge;
 mod lsp;
 mod model;
 mod output;

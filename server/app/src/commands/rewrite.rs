@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Serialize;
 use similar::{Algorithm, ChangeTag};
-use skill_analysis::debug::rewrite::{Change, Options, Rewrite, Round};
-use skill_analysis::debug::run::{self, Score};
+use skill_analysis::debug::rewrite::{Change, MOST_ROUNDS, Options, Rewrite, Round};
+use skill_analysis::debug::run::{self, Judge, Score};
 use skill_analysis::install::Entry;
 use skill_analysis::library::Library;
 use skill_analysis::prose::{count, quote};
@@ -18,7 +18,7 @@ use super::audit::page::Page;
 use super::audit::{self, Subject};
 use super::common::{Common, Format};
 use super::test::{Results, show_rows};
-use crate::{files, output, workspace};
+use crate::{files, judge, output, workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +30,8 @@ pub struct Args {
     /// Put the new description in the skill's file
     #[arg(long)]
     write: bool,
+    #[command(flatten)]
+    judge: judge::Flags,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -70,8 +72,10 @@ struct Broken<'a> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let judge = args.judge.open(&args.common, if args.iterate { MOST_ROUNDS } else { 1 })?;
+    let judge = judge.as_ref().map(|judge| judge as &dyn Judge);
     let (project, id, given) = args.subject.open(&args.common)?;
-    let options = Options { given, iterate: args.iterate, judge: None };
+    let options = Options { given, iterate: args.iterate, judge };
     let rewrite = Rewrite::with(&project.library, id, &options);
     let (proposal, out) = (Proposal::new(&project.library, &rewrite), args.common.out.as_deref());
     match args.format {
@@ -83,6 +87,9 @@ pub fn run(args: Args) -> Result<Status> {
             }
             proposal.show(&mut page);
             proposal.show_failures(&mut page);
+            if judge.is_some() {
+                page.paragraph(&judge::summary([&rewrite.runs[1]]));
+            }
             if proposal.changed && !args.write {
                 page.paragraph("Nothing was written; `--write` applies it.");
             }

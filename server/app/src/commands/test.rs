@@ -9,13 +9,13 @@ use skill_analysis::debug::saving::{self, Saved};
 use skill_analysis::install::SkillId;
 use skill_analysis::library::Library;
 use skill_analysis::prose::{count, percent};
-use skill_analysis::queries::{self, FIRES, Origin};
+use skill_analysis::queries::{self, FIRES, Origin, Request};
 
 use super::Status;
 use super::audit::{self, page::Page};
 use super::common::{Common, Format};
 use crate::project::Project;
-use crate::{files, output, workspace};
+use crate::{files, judge, output, workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +28,8 @@ pub struct Args {
     /// Add the drafted requests to each skill's trigger-test file
     #[arg(long, requires = "generate")]
     write: bool,
+    #[command(flatten)]
+    judge: judge::Flags,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -79,6 +81,7 @@ pub struct Row<'a> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let judge = args.judge.open(&args.common, 0)?;
     let wanted = args.skills.iter().map(String::as_str).collect_vec();
     let (project, named) = Project::with_skills(&args.common, &wanted)?;
     let library = &project.library;
@@ -96,15 +99,27 @@ pub fn run(args: Args) -> Result<Status> {
         );
         ensure!(!ids.is_empty(), "every skill has trigger tests; name the one to draft more for");
     }
-    let judge: Option<&dyn Judge> = None;
+    if let Some(judge) = &judge {
+        let suites = ids.iter().map(|&id| (id, suite(library, id, args.generate).1)).collect_vec();
+        let texts = suites.iter().flat_map(|(id, all)| all.iter().map(|it| (*id, &*it.text)));
+        judge.announce(library, texts);
+    }
+    let judge = judge.as_ref().map(|judge| judge as &dyn Judge);
 
     let bar = output::progress_bar("Testing skills", ids.len());
+    if judge.is_some() {
+        // The judge draws its own.
+        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
     let runs = ids
         .iter()
-        .map(|&id| (id, test(library, id, args.generate, judge)))
+        .map(|&id| (id, suite(library, id, args.generate)))
+        .map(|(id, (draft, requests))| (id, (draft, Run::new(library, id, requests, judge))))
         .inspect(|_| bar.inc(1))
         .collect_vec();
     drop(bar);
+    let judged = runs.iter().map(|(_, (_, run))| run);
+    judge::report_errors(judged.clone());
     let problems = ids.iter().flat_map(|&id| saving::problems(library.entry(id)));
     problems.unique().for_each(output::error);
     let suites = runs
@@ -115,7 +130,13 @@ pub fn run(args: Args) -> Result<Status> {
     let failed = runs.iter().map(|(_, (_, run))| run.failures().count()).sum();
     let (report, out) = (Report { passed, failed, suites }, args.common.out.as_deref());
     match args.format {
-        Format::Text => output::text(out, &report.show(&args).finish(project.semantic()))?,
+        Format::Text => {
+            let mut page = report.show(&args);
+            if judge.is_some() {
+                page.paragraph(&judge::summary(judged));
+            }
+            output::text(out, &page.finish(project.semantic()))?;
+        }
         Format::Json => output::json(out, &audit::versioned(&project, &report))?,
     }
 
@@ -134,18 +155,13 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(if failed > 0 && !args.generate { Status::Failed } else { Status::Success })
 }
 
-/// Runs a skill's own tests, or a draft if one is asked for or it has none.
-fn test(
-    library: &Library,
-    id: SkillId,
-    generate: bool,
-    judge: Option<&dyn Judge>,
-) -> (Option<Draft>, Run) {
+/// A skill's own tests, or a draft if one is asked for or it has none.
+fn suite(library: &Library, id: SkillId, generate: bool) -> (Option<Draft>, Vec<Request>) {
     let entry = library.entry(id);
     let is_drafted = generate || entry.suites.is_empty() || entry.manual_only();
     let draft = is_drafted.then(|| Draft::new(library, id));
     let requests = draft.as_ref().map_or_else(|| queries::authored(entry), Draft::requests);
-    (draft, Run::new(library, id, requests, judge))
+    (draft, requests)
 }
 
 /// Writes a trigger-test file, unless what is on disk isn't what the new text was made from.

@@ -13,7 +13,7 @@ try {
   await code.start({
     file: "pr-review/SKILL.md",
     trusted: true,
-    viewport: { width: 1000, height: 620 },
+    viewport: { width: 1180, height: 500 },
     deviceScaleFactor: 1.5,
     settings: {
       "breadcrumbs.enabled": false,
@@ -26,11 +26,12 @@ try {
     },
   });
   await code.status(/health \d+\s*$/);
-  await code.see(".squiggly-warning, .squiggly-error");
   await code.see(".codelens-decoration", "Health");
-  await code.page.keyboard.press("Control+b");
-  await code.goTo(5, 7);
-  await code.insist(() => code.command("Show or Focus Hover"), ".monaco-hover", "Predicted");
+  const point = async () => {
+    await code.page.mouse.move(0, 0);
+    await code.pointAtSquiggle();
+  };
+  await code.insist(point, ".monaco-hover", "Predicted");
   await code.page.screenshot({ path: join(repository, "docs/images/editor.png") });
 } finally {
   await code.stop();

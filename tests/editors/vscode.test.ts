@@ -6,10 +6,9 @@ import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import { serverBinary } from "./support/binary.ts";
-import { VsCode } from "./support/code-server.ts";
+import { SQUIGGLE, VsCode } from "./support/code-server.ts";
 import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
 
-const SQUIGGLE = ".squiggly-warning, .squiggly-error";
 const ROW = ".quick-input-list .monaco-list-row";
 const READY = /5 skills · health \d+\s*$/;
 
@@ -69,9 +68,9 @@ describe("VS Code", () => {
 
   it("applies the quick fix, and the squiggle goes", async () => {
     const open = async () => {
-      const box = await (await code.see(SQUIGGLE)).boundingBox();
-      assert.ok(box);
-      await code.page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+      await code.pointAtSquiggle();
+      await code.page.mouse.down();
+      await code.page.mouse.up();
       await code.page.keyboard.press("Control+.");
     };
     const fix = await code.insist(open, ".action-widget .monaco-list-row", BOTH_FILES_FIX);

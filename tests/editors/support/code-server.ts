@@ -9,6 +9,8 @@ import { program } from "./binary.ts";
 import { launchChromium } from "./chromium.ts";
 import { pack, PATIENCE_MS, type Profile, until } from "./profile.ts";
 
+export const SQUIGGLE = ".squiggly-warning, .squiggly-error";
+
 /** Keeps pop-ups and animation out of the way. None of it concerns the extension. */
 const QUIET = {
   "chat.disableAIFeatures": true,
@@ -135,6 +137,12 @@ export class VsCode {
       await (await this.see(".quick-input-box input")).fill(`>${title}`);
     };
     await (await this.insist(type, ".quick-input-list .monaco-list-row", title)).click();
+  }
+
+  /** Moves the mouse onto the first squiggle, which takes no pointer events itself. */
+  async pointAtSquiggle(): Promise<void> {
+    const box = await (await this.see(SQUIGGLE)).boundingBox();
+    if (box) await this.page.mouse.move(box.x + 12, box.y + box.height / 2, { steps: 3 });
   }
 
   /** Puts the cursor at a line and column, both from 1. */

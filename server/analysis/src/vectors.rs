@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use multiversion::multiversion;
+
 use crate::span::Span;
 use crate::text::Language;
 
@@ -17,10 +19,17 @@ pub struct Vector {
 
 impl Vector {
     pub fn cosine(&self, other: &Self) -> f32 {
-        let products = self.values.iter().zip(&other.values);
-        let dot: i32 = products.map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
-        dot as f32 * (self.scale * other.scale)
+        dot(&self.values, &other.values) as f32 * (self.scale * other.scale)
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub(crate) fn dot(a: &[i8; DIMENSIONS], b: &[i8; DIMENSIONS]) -> i32 {
+    let mut total = 0i32;
+    for (&a, &b) in a.iter().zip(b) {
+        total = total.wrapping_add(i32::from(a).wrapping_mul(i32::from(b)));
+    }
+    total
 }
 
 /// What the model makes of one text.

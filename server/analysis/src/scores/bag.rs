@@ -1,117 +1,92 @@
-//! A text as sorted sets of hashed terms.
+//! A text's distinct content words, and how alike they are to another text's.
 
-use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU8;
 
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
-use super::rarity;
-use super::signs::{self, Signs};
-use crate::span::Span;
-use crate::text::{self, Language, Word};
-use crate::vectors::Embedding;
+use super::keys::{Key, common, key, ramp};
+use super::packed::{self, Signs, Sum};
+use super::vocabulary::lore;
+use super::wording::Wording;
+use crate::text;
+use crate::vectors::{Embedding, Vector};
 
-/// The hash of a stem, a phrase or a run of characters.
-pub type Key = u32;
+/// The likeness of two unrelated words, and of any two when either has no vector.
+const CHANCE: f32 = 0.3;
 
-/// The likeness of two different words when either has no vector: about what chance gives.
-const UNKNOWN_LIKENESS: f32 = 0.3;
+/// The least likeness of two listed synonyms.
+const SYNONYM: f32 = 0.75;
 
-/// No host lists this many characters, so scoring reads no further.
-const LONGEST: usize = 4096;
+/// What a word such as "please" counts for, beside any other.
+const FILLER: f32 = 0.3;
 
-pub fn key(value: impl Hash) -> Key {
-    let hash = FxBuildHasher.hash_one(value);
-    (hash ^ (hash >> 32)) as Key
-}
-
-/// Sorted, without repeats.
-pub fn key_set(keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
-    let mut keys: Vec<Key> = keys.into_iter().collect();
-    keys.sort_unstable();
-    keys.dedup();
-    keys.shrink_to_fit();
-    keys
-}
-
-/// The two positions of each key that both sorted sets have.
-pub fn common<'a>(a: &'a [Key], b: &'a [Key]) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let (mut i, mut j) = (0, 0);
-    std::iter::from_fn(move || {
-        while i < a.len() && j < b.len() {
-            let (x, y, at) = (a[i], b[j], (i, j));
-            i += usize::from(x <= y);
-            j += usize::from(y <= x);
-            if x == y {
-                return Some(at);
-            }
-        }
-        None
-    })
-}
-
-pub fn jaccard(a: &[Key], b: &[Key]) -> f32 {
-    let shared = common(a, b).count();
-    ratio(shared as f32, (a.len() + b.len() - shared) as f32)
-}
-
-/// `part / whole`, or 0 of nothing.
-pub fn ratio(part: f32, whole: f32) -> f32 {
-    if whole > 0.0 { part / whole } else { 0.0 }
-}
-
-/// As much of `text` as scoring reads.
-pub fn clipped(text: &str) -> &str {
-    text.char_indices().nth(LONGEST).map_or(text, |(end, _)| &text[..end])
-}
-
-/// The distinct runs of four characters in `words`, with one space between words.
-pub fn grams(text: &str, words: &[Word]) -> Vec<Key> {
-    let mut letters = vec![' '];
-    for word in words {
-        letters.extend(text[word.span.clone()].chars().flat_map(char::to_lowercase));
-        letters.push(' ');
-    }
-    key_set(letters.windows(4).map(key))
+/// A likeness as a share of the way from chance to the same word.
+pub fn closeness(likeness: f32) -> f32 {
+    ramp(likeness, CHANCE, 1.0)
 }
 
 /// One distinct content word of a text.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Term {
-    /// Where it first stands.
-    pub span: Span,
-    pub count: u32,
+    /// The bytes of its first use.
+    pub start: u32,
+    end: u32,
+    /// How many distinct content words come before it.
+    pub order: u16,
+    /// How many phrases have it.
+    pub count: u8,
+    pub filler: bool,
     /// How rare it is in skill descriptions at large, from 0 to 1.
     pub rarity: f32,
+    sense: Option<NonZeroU8>,
 }
 
-/// A text's distinct content words. The three lists run in step, sorted by key.
-#[derive(Debug, Clone, PartialEq, Default)]
+impl Term {
+    /// What it counts for in a request, whatever the library.
+    pub fn substance(&self) -> f32 {
+        if self.filler { FILLER } else { 1.0 }
+    }
+
+    /// What it counts for by its place: a text says first what matters most.
+    pub fn prominence(&self) -> f32 {
+        1.0 / (1.0 + f32::from(self.order) / 6.0)
+    }
+}
+
+/// `keys`, `terms` and `vectors` run in step, sorted by key.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Bag {
     pub text: String,
     pub keys: Vec<Key>,
     pub terms: Vec<Term>,
-    pub vectors: Vec<Option<Signs>>,
+    vectors: Vec<Option<Signs>>,
+    /// The places of the words that have synonyms.
+    senses: Vec<(NonZeroU8, u16)>,
+    /// What the text is about: the sum of its words' vectors, the rare ones counting most.
+    pub topic: Option<Vector>,
 }
 
 impl Bag {
-    pub fn of(text: &str, language: Language) -> Self {
-        Self::new(text, &text::words(text, language))
-    }
-
-    pub fn new(text: &str, words: &[Word]) -> Self {
-        let content = words.iter().filter(|word| !word.stop);
+    pub fn new(wording: &Wording) -> Self {
+        let content = wording.words().filter(|word| !word.stop);
         let sorted = content.map(|word| (key(&word.stem), word)).sorted_by_key(|entry| entry.0);
         let (mut keys, mut terms): (Vec<Key>, Vec<Term>) = sorted
             .dedup_by_with_count(|a, b| a.0 == b.0)
             .map(|(count, (key, word))| {
-                let rarity = rarity::general(key);
-                (key, Term { span: word.span.clone(), count: count as u32, rarity })
+                let (lore, filler) = (lore(key), text::is_filler(&word.stem));
+                let (start, end) = (word.span.start as u32, word.span.end as u32);
+                let (count, rarity, sense) = (count.min(4) as u8, lore.rarity, lore.sense);
+                (key, Term { start, end, order: 0, count, filler, rarity, sense })
             })
             .unzip();
+        for (term, order) in terms.iter_mut().sorted_by_key(|term| term.start).zip(0..) {
+            term.order = order;
+        }
         keys.shrink_to_fit();
         terms.shrink_to_fit();
-        Self { text: text.to_owned(), vectors: vec![None; keys.len()], keys, terms }
+        let senses = terms.iter().zip(0..).filter_map(|(t, at)| Some((t.sense?, at))).collect();
+        let (text, vectors) = (wording.text.to_owned(), vec![None; keys.len()]);
+        Self { text, keys, terms, vectors, senses, topic: None }
     }
 
     pub fn len(&self) -> usize {
@@ -126,18 +101,45 @@ impl Bag {
         self.find(key).is_some()
     }
 
-    /// The word at a position, as it was written.
-    pub fn word(&self, at: usize) -> &str {
-        &self.text[self.terms[at].span.clone()]
+    /// The places here of some words' stems, fillers aside.
+    pub fn places<'a>(&self, words: impl IntoIterator<Item = &'a text::Word>) -> Box<[u16]> {
+        let places = words.into_iter().filter(|w| !w.stop).filter_map(|w| self.find(key(&w.stem)));
+        places.filter(|&at| !self.terms[at].filler).map(|at| at as u16).sorted().dedup().collect()
     }
 
-    /// Gives each word the vector of its first use in `embedding`, which is of this text.
-    pub fn attach(&mut self, embedding: &Embedding) {
-        for (term, vector) in self.terms.iter().zip(&mut self.vectors) {
-            let at = embedding.words.partition_point(|(span, _)| span.end <= term.span.start);
-            let word = embedding.words.get(at).filter(|(span, _)| span.start < term.span.end);
-            *vector = word.map(|(_, vector)| Signs::of(vector));
+    /// The word at a place, as it was written.
+    pub fn word(&self, at: usize) -> &str {
+        &self.text[self.terms[at].start as usize..self.terms[at].end as usize]
+    }
+
+    /// Gives each word the mean of its vectors in `embedding`, and returns those in full.
+    pub fn attach(&mut self, wording: &Wording, embedding: &Embedding) -> Vec<Option<Vector>> {
+        let mut uses: Vec<Vec<&Vector>> = vec![Vec::new(); self.len()];
+        for word in wording.words().filter(|word| !word.stop) {
+            let at = embedding.words.partition_point(|(span, _)| span.end <= word.span.start);
+            let found = embedding.words.get(at).filter(|(span, _)| span.start < word.span.end);
+            if let (Some(place), Some((_, vector))) = (self.find(key(&word.stem)), found) {
+                uses[place].push(vector);
+            }
         }
+        let merge = |uses: &Vec<&Vector>| {
+            if uses.len() < 2 {
+                return uses.first().copied().cloned();
+            }
+            let mut sum = Sum::ZERO;
+            uses.iter().for_each(|vector| sum.add(vector, 1.0));
+            sum.direction()
+        };
+        let vectors = uses.iter().map(merge).collect_vec();
+        let mut topic = Sum::ZERO;
+        for (term, vector) in self.terms.iter().zip(&vectors) {
+            if let Some(vector) = vector {
+                topic.add(vector, term.rarity * term.substance() * f32::from(term.count.min(3)));
+            }
+        }
+        self.topic = topic.direction();
+        self.vectors = vectors.iter().map(|vector| vector.as_ref().map(Signs::of)).collect();
+        vectors
     }
 
     /// Takes the vectors of the words that `earlier` has too.
@@ -150,8 +152,13 @@ impl Bag {
     /// Writes how alike the word at `at` is to each word of `other`: 1 for the same stem.
     pub fn likeness(&self, at: usize, other: &Self, out: &mut [f32]) {
         match &self.vectors[at] {
-            Some(vector) => signs::cosines(vector, &other.vectors, UNKNOWN_LIKENESS, out),
-            None => out.fill(UNKNOWN_LIKENESS),
+            Some(vector) => packed::cosines(vector, &other.vectors, CHANCE, out),
+            None => out.fill(CHANCE),
+        }
+        if let Some(sense) = self.terms[at].sense {
+            for &(_, synonym) in other.senses.iter().filter(|theirs| theirs.0 == sense) {
+                out[usize::from(synonym)] = out[usize::from(synonym)].max(SYNONYM);
+            }
         }
         if let Some(same) = other.find(self.keys[at]) {
             out[same] = 1.0;
@@ -160,22 +167,18 @@ impl Bag {
 
     /// For each word here its best likeness in `other`, and the same from the other side.
     pub fn align(&self, other: &Self) -> (Vec<f32>, Vec<f32>) {
-        let mut back = vec![0.0; other.len()];
-        let mut row = back.clone();
+        // Floats from 0 up sort as their bits do, and whole numbers compare many at a time.
+        let mut back = vec![0i32; other.len()];
+        let mut row = vec![0.0f32; other.len()];
         let forth = (0..self.len()).map(|at| {
             self.likeness(at, other, &mut row);
-            let mut best = 0.0;
-            for (&likeness, back) in row.iter().zip(&mut back) {
-                *back = if likeness > *back { likeness } else { *back };
-                best = if likeness > best { likeness } else { best };
+            let mut best = 0;
+            for (&likeness, back) in bytemuck::cast_slice::<_, i32>(&row).iter().zip(&mut back) {
+                *back = likeness.max(*back);
+                best = likeness.max(best);
             }
-            best
+            f32::from_bits(best as u32)
         });
-        (forth.collect(), back)
+        (forth.collect(), back.into_iter().map(|bits| f32::from_bits(bits as u32)).collect())
     }
-}
-
-/// The mean of `values` under `weights`.
-pub fn weighted_mean(values: &[f32], weights: &[f32]) -> f32 {
-    ratio(values.iter().zip(weights).map(|(v, w)| v * w).sum(), weights.iter().sum())
 }

@@ -5,14 +5,16 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::bag::Bag;
+use super::fitness::Request;
 use super::index::Index;
 use super::query::Query;
-use super::route::Request;
 use crate::install::SkillId;
 
 /// The likeness from which two different words are called related.
 const RELATED: f32 = 0.55;
+
+/// The strength from which an exclusion is worth naming.
+const EXCLUDES: f32 = 0.25;
 
 /// The most words in each list.
 const MOST_WORDS: usize = 6;
@@ -44,11 +46,12 @@ impl Index {
         let doc = self.doc(id);
         let (asked, listed) = (&query.bag, &doc.profile.bag);
         let request = Request::new(query, &self.world_of(id).statistics);
-        let weights = &request.weighing.weights;
+        let weights = &request.weights;
         let (mut shared, mut related, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         let mut row = vec![0.0; listed.len()];
-        let place = |at: usize| asked.terms[at].span.start;
+        let place = |at: usize| asked.terms[at].start;
         for at in (0..asked.len())
+            .filter(|&at| !asked.terms[at].filler)
             .sorted_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(place(a).cmp(&place(b))))
         {
             asked.likeness(at, listed, &mut row);
@@ -63,13 +66,17 @@ impl Index {
         shared.truncate(MOST_WORDS);
         related.truncate(MOST_WORDS);
         missing.truncate(MOST_WORDS);
-        let contained = doc.profile.claims.iter().filter_map(|claim| {
-            let keys = Bag::of(&claim.text, doc.profile.language).keys;
-            (!keys.is_empty() && keys.iter().all(|&key| asked.has(key))).then_some((keys, claim))
+        let is_asked = |&at: &u16| asked.has(listed.keys[usize::from(at)]);
+        let contained = doc.profile.claims.iter().filter(|claim| claim.terms.iter().all(is_asked));
+        let trigger = contained.rev().max_by_key(|claim| claim.terms.len());
+        let trigger = trigger.map(|claim| claim.text.to_string());
+        let claimed = asked.align(listed).0;
+        let exclusions = doc.profile.exclusions.iter().map(|exclusion| {
+            let against = request.against(exclusion, doc, &claimed);
+            (against.named + 5.0 * against.excluded.max(0.0), exclusion)
         });
-        let trigger = contained.rev().max_by_key(|entry| entry.0.len()).map(|e| e.1.text.clone());
-        let exclusion = request.exclusion(doc, &asked.align(listed).0);
-        let exclusion = exclusion.map(|(at, _)| doc.profile.exclusions[at].text.clone());
+        let exclusion = exclusions.filter(|e| e.0 >= EXCLUDES).max_by(|a, b| a.0.total_cmp(&b.0));
+        let exclusion = exclusion.map(|(_, exclusion)| exclusion.text.clone());
         Explanation { shared, related, missing, trigger, exclusion }
     }
 }
@@ -77,14 +84,15 @@ impl Index {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |label: &str, words: &[String]| {
-            (!words.is_empty()).then(|| format!("{label} {}", words.join(", ")))
+            let quoted = words.iter().map(|word| format!("\"{word}\"")).join(", ");
+            (!words.is_empty()).then(|| format!("{label} {quoted}"))
         };
-        let related = self.related.iter().map(|m| format!("{} ≈ {}", m.request, m.listing));
+        let related = self.related.iter().map(|m| format!("\"{}\" ≈ \"{}\"", m.request, m.listing));
         let parts = [
             self.exclusion.as_ref().map(|phrase| format!("excludes \"{phrase}\"")),
             self.trigger.as_ref().map(|phrase| format!("claims \"{phrase}\"")),
             list("has", &self.shared),
-            list("close on", &related.collect_vec()),
+            (!self.related.is_empty()).then(|| related.format(", ").to_string()),
             list("lacks", &self.missing),
         ];
         match parts.into_iter().flatten().join("; ") {

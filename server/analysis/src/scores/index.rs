@@ -5,15 +5,19 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bag::key;
+use super::keys::key;
+use super::packed;
 use super::profile::Profile;
-use super::rarity;
-use super::world::{Doc, Member, Probe, Statistics, World};
+use super::statistics::Statistics;
+use super::vocabulary;
+use super::world::{Doc, Member, Probe, World};
 use crate::hosts::HostSet;
 use crate::install::{Seat, SkillId};
 
 /// Up to this many skills, one edit moves the word statistics enough to recount them.
 const SMALL: usize = 64;
+
+const NEIGHBOURS: usize = 6;
 
 /// Scores for one library. It is a pure function of its skills, and cheap to clone.
 #[derive(Debug, Clone)]
@@ -75,7 +79,7 @@ impl Index {
 
     /// From 0 for an everyday word to 1 for a very distinctive one.
     pub fn rarity(&self, stem: &str) -> f32 {
-        rarity::general(key(stem))
+        vocabulary::lore(key(stem)).rarity
     }
 
     pub(super) fn doc(&self, id: SkillId) -> &Doc {
@@ -101,13 +105,18 @@ impl Index {
         scores
     }
 
-    /// The `count` competing skills nearest to `id` in wording. Like the word statistics,
-    /// they are found among the skills of the base.
-    pub(super) fn neighbours(&self, id: SkillId, count: usize) -> &[(SkillId, f32)] {
+    /// The few competing groups nearest to `id` in meaning, nearest first, with their cosines.
+    /// Like the word statistics, they are found among the skills of the base.
+    pub(super) fn neighbours(&self, id: SkillId) -> &[(SkillId, f32)] {
         let (doc, world) = (self.doc(id), self.world_of(id));
         doc.neighbours.get_or_init(|| {
-            let scores = world.scan(&Probe { sentence: None, ..doc.probe() }, 0.0);
-            world.best(&scores, doc.seat.hosts, Some(doc.seat.group), count)
+            let scores = world.scan(&Probe { keys: &[], ..doc.probe() }, 1.0);
+            let near = world.best(&scores, doc.seat.hosts, Some(doc.seat.group), NEIGHBOURS);
+            let exact = near.iter().map(|near| &self.base.docs[near.0]).filter_map(|other| {
+                let cosine = packed::cosine(&doc.profile.bag.topic, &other.profile.bag.topic)?;
+                Some((other.seat.group, cosine))
+            });
+            exact.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
         })
     }
 }

@@ -3,10 +3,22 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::bag::{common, jaccard, key_set, ratio};
+use super::bag::Term;
+use super::evidence::{Evidence, Side};
 use super::index::Index;
+use super::keys::{common, jaccard, key_set, ratio};
 use super::profile::Profile;
+use super::weights::{OVERLAP, Weights};
 use crate::install::SkillId;
+
+/// The least effect on the log-odds that is worth a reason.
+const SLIGHT: f32 = 0.2;
+
+/// How well a trigger must fit the rival to be given as a reason.
+const FITS: f32 = 0.65;
+
+/// Words this common, such as "use" and "user", are no keywords.
+const BOILERPLATE: f32 = 0.2;
 
 /// How two skills stand to each other.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,40 +50,87 @@ pub struct Collision {
 
 impl Index {
     pub fn pair(&self, a: SkillId, b: SkillId) -> Pair {
-        let verdict = self.verdict(a, b);
+        let evidence = self.evidence(a, b);
         let (p, q) = (&**self.profile(a), &**self.profile(b));
         let claims = |profile: &Profile| key_set(profile.claims.iter().map(|claim| claim.key));
         let theirs = claims(q);
-        let cosine = verdict.wording.min(1.0);
+        let cosine = evidence.wording;
         let (triggers, keywords) =
             (jaccard(&claims(p), &theirs), jaccard(&p.bag.keys, &q.bag.keys));
         let score = 0.5 * cosine + 0.35 * triggers + 0.15 * keywords;
         let shared = p.claims.iter().filter(|claim| theirs.contains(&claim.key));
-        let shared_triggers = shared.map(|claim| claim.text.clone()).collect_vec();
+        let shared_triggers = shared.map(|claim| claim.text.to_string()).collect_vec();
         let shared_keywords = self.shared_keywords(a, b);
-        let contained = [p, q].map(|own| ratio(shared_keywords.len() as f32, own.bag.len() as f32));
-        let mut reasons = Vec::new();
-        if let Some(phrase) = shared_triggers.first() {
-            reasons.push(format!("both claim \"{phrase}\""));
-        }
-        if !shared_keywords.is_empty() {
-            reasons.push(format!("both speak of {}", shared_keywords.iter().take(4).join(", ")));
-        }
-        if verdict.templated {
-            reasons.push("they follow one template, each for its own subject".into());
-        }
-        for (from, to) in [(p, q), (q, p)].into_iter().filter(|(from, to)| from.hands_to(to)) {
-            reasons.push(format!("{} hands requests to {}", from.name, to.name));
-        }
+        let contained = [p, q].map(|own| {
+            let keywords = own.bag.terms.iter().filter(|term| is_keyword(term));
+            ratio(shared_keywords.len() as f32, keywords.count() as f32)
+        });
         Pair {
-            overlap: verdict.overlap,
+            overlap: evidence.overlap(Weights::shipped(evidence.semantic)),
             collision: Collision { score, cosine, triggers, keywords },
-            same_intent: verdict.same_intent,
+            same_intent: evidence.same_intent(),
+            reasons: self.reasons([a, b], &evidence, &shared_triggers, &shared_keywords),
             shared_triggers,
             shared_keywords,
             contained,
-            reasons,
         }
+    }
+
+    /// Each reason is ranked by the log-odds that its signals add or take away.
+    fn reasons(
+        &self,
+        [a, b]: [SkillId; 2],
+        evidence: &Evidence,
+        triggers: &[String],
+        keywords: &[String],
+    ) -> Vec<String> {
+        let weights = Weights::shipped(evidence.semantic);
+        let effect = |names: &[&str]| -> f32 {
+            let places = OVERLAP.iter().positions(|name| names.contains(name));
+            places.map(|at| (weights.overlap[at] * evidence.signals[at]).abs()).sum()
+        };
+        let sides = Side::both(self.doc(a), self.doc(b));
+        let profiles = [&**self.profile(a), &**self.profile(b)];
+        let mut reasons: Vec<(f32, String)> = Vec::new();
+        if evidence.same_intent() {
+            reasons.push((f32::MAX, "each says nearly all that the other does".into()));
+        } else if evidence.paraphrase_score() > 20.0 {
+            reasons.push((f32::MAX, "they mean much the same in different words".into()));
+        }
+        if !triggers.is_empty() {
+            let phrases = triggers.iter().take(2).map(|text| format!("\"{text}\"")).join(" and ");
+            reasons.push((effect(&["claims", "best-trigger"]), format!("both claim {phrases}")));
+        }
+        if !keywords.is_empty() {
+            let words = keywords.iter().take(4).map(|word| format!("\"{word}\"")).join(", ");
+            let strength = effect(&["wording", "phrases", "core"]).max(SLIGHT);
+            reasons.push((strength, format!("both speak of {words}")));
+        }
+        for (side, [own, other]) in sides.iter().zip([profiles, [profiles[1], profiles[0]]]) {
+            let (name, rival) = (&own.name, &other.name);
+            if let Some((fit, claim)) = side.best_claim().filter(|best| best.0 >= FITS)
+                && triggers.is_empty()
+            {
+                let reason = format!("{name}'s \"{}\" also fits {rival}", claim.text);
+                reasons.push((fit * effect(&["best-trigger"]), reason));
+            }
+            if own.names(other) {
+                let verb = if own.hands_to(other) { "hands requests to" } else { "mentions" };
+                reasons.push((effect(&["handoffs"]), format!("{name} {verb} {rival}")));
+            } else if let Some((_, phrase)) = side.best_exclusion().filter(|best| best.0 >= 0.4) {
+                reasons.push((effect(&["excluded"]), format!("{name} excludes \"{phrase}\"")));
+            }
+            if let Some((strength, at)) = side.subject().filter(|subject| subject.0 >= 0.5) {
+                let reason =
+                    format!("only {name} is about \"{}\"", own.bag.word(at).to_lowercase());
+                reasons.push((strength.min(1.0) * effect(&["subject"]) / 2.0, reason));
+            }
+        }
+        let template = "they follow one template, each for its own subject";
+        reasons.push((effect(&["template"]), template.into()));
+        reasons.retain(|reason| reason.0 >= SLIGHT);
+        reasons.sort_by(|a, b| b.0.total_cmp(&a.0));
+        reasons.into_iter().map(|reason| reason.1).collect()
     }
 
     fn shared_keywords(&self, a: SkillId, b: SkillId) -> Vec<String> {
@@ -80,10 +139,15 @@ impl Index {
         let telling = |(i, j): (usize, usize)| {
             own.weighing.unit[i] * other.weighing.unit[j] * bag.terms[i].rarity
         };
-        let place = |(i, _): (usize, usize)| bag.terms[i].span.start;
+        let place = |(i, _): (usize, usize)| bag.terms[i].start;
         common(&bag.keys, &other.profile.bag.keys)
+            .filter(|&(at, _)| is_keyword(&bag.terms[at]))
             .sorted_by(|&x, &y| telling(y).total_cmp(&telling(x)).then(place(x).cmp(&place(y))))
             .map(|(at, _)| bag.word(at).to_lowercase())
             .collect()
     }
+}
+
+fn is_keyword(term: &Term) -> bool {
+    !term.filler && term.rarity > BOILERPLATE
 }

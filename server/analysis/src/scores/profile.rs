@@ -5,25 +5,30 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::bag::{Bag, Key, clipped, grams, key, key_set};
+use super::bag::Bag;
+use super::keys::{Key, key, key_set};
+use super::packed::{Nibbles, Sum};
+use super::wording::{Wording, clipped};
 use crate::description::TriggerKind;
 use crate::skill::Skill;
 use crate::text::{self, Language};
 use crate::vectors::{Embedder, Embedding, Vector};
 
-/// The most triggers, and the most exclusions, that are read from one listing.
+/// The most triggers, phrases and exclusions that are read from one listing.
 const MOST_PHRASES: usize = 64;
 
 /// Skills embedded in one call. It bounds the memory that full word vectors take.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
-/// A phrase that a skill claims.
+/// A phrase that a skill claims as a trigger.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Claim {
-    pub text: String,
+    pub text: Box<str>,
     /// The same for phrases that differ only in case, spacing and punctuation.
     pub key: Key,
-    pub kind: TriggerKind,
+    pub quoted: bool,
+    /// The places of its words in the profile's bag.
+    pub terms: Box<[u16]>,
 }
 
 /// One listing's terms and vectors: a pure function of its name, its text and the model.
@@ -33,50 +38,57 @@ pub struct Profile {
     pub(super) language: Language,
     /// The name and the listing, without exclusions and hand-offs.
     pub(super) bag: Bag,
-    pub(super) sentence: Option<Vector>,
-    pub(super) name_keys: Vec<Key>,
-    pub(super) grams: Vec<Key>,
-    /// Neighbouring content words.
-    pub(super) bigrams: Vec<Key>,
-    /// Runs of three words of any kind.
-    pub(super) trigrams: Vec<Key>,
+    /// The places in `bag` of the name's words.
+    pub(super) name_terms: Box<[u16]>,
+    /// The places in `bag` of each phrase's words.
+    pub(super) phrases: Vec<Box<[u16]>>,
     pub(super) claims: Vec<Claim>,
     pub(super) exclusions: Vec<Bag>,
-    /// The names that it hands requests to.
+    pub(super) grams: Vec<Key>,
+    pub(super) gram_counts: Vec<u8>,
+    pub(super) bigrams: Vec<Key>,
+    pub(super) trigrams: Vec<Key>,
+    pub(super) sentence: Option<Vector>,
+    /// The meaning of each phrase, with its cosine to `sentence`.
+    pub(super) meanings: Vec<(Nibbles, f32)>,
+    /// The name, as another skill would give it.
+    alias: Key,
     handoffs: Vec<Key>,
-    /// The name and the folder, as a hand-off would give them.
-    aliases: [Key; 2],
+    /// The listing's hyphenated words, which may be other skills' names.
+    mentions: Vec<Key>,
     complete: bool,
 }
+
+type Answers = [Option<Arc<Embedding>>];
 
 impl Profile {
     /// The profile of each skill, in order.
     pub fn build(skills: &[&Skill], embedder: &dyn Embedder) -> Vec<Arc<Self>> {
-        let mut profiles: Vec<Self> = skills.par_iter().map(|skill| Self::read(skill)).collect();
-        for batch in profiles.chunks_mut(BATCH) {
-            let texts: Vec<Vec<&str>> = batch.iter().map(|p| p.wanted(embedder)).collect();
-            let mut answers = embedder.embed(&texts.concat()).into_iter();
-            let answers: Vec<Vec<_>> =
-                texts.iter().map(|own| answers.by_ref().take(own.len()).collect()).collect();
-            batch.par_iter_mut().zip(answers).for_each(|(profile, own)| profile.attach(&own));
-        }
-        profiles.into_iter().map(Arc::new).collect()
+        let batch = |skills: &[&Skill]| -> Vec<Arc<Self>> {
+            let texts: Vec<_> = skills.par_iter().map(|skill| texts(skill)).collect();
+            let wanted = skills.iter().zip(&texts).map(|(s, texts)| wanted(s, texts, embedder));
+            let wanted = wanted.collect_vec();
+            let mut answers = embedder.embed(&wanted.concat()).into_iter();
+            let answers = wanted.iter().map(|own| answers.by_ref().take(own.len()).collect_vec());
+            let inputs = skills.par_iter().zip(&texts).zip(answers.collect_vec());
+            inputs.map(|((skill, texts), own)| Arc::new(Self::new(skill, texts, &own))).collect()
+        };
+        skills.chunks(BATCH).flat_map(batch).collect()
     }
 
     /// The profile of `skill`, a later draft of this one. It keeps these vectors where the
     /// embedder has none yet, so that scores don't jump while the author types.
     pub fn edited(&self, skill: &Skill, embedder: &dyn Embedder) -> Self {
-        let mut next = Self::read(skill);
-        let answers = embedder.embed(&next.wanted(embedder));
-        next.attach(&answers);
+        let texts = texts(skill);
+        let mut next = Self::new(skill, &texts, &embedder.embed(&wanted(skill, &texts, embedder)));
         if !next.complete {
             if next.sentence.is_none() {
-                next.sentence.clone_from(&self.sentence);
                 next.bag.inherit(&self.bag);
+                next.bag.topic.clone_from(&self.bag.topic);
+                next.sentence.clone_from(&self.sentence);
+                next.meanings.clone_from(&self.meanings);
             }
-            for (exclusion, _) in
-                next.exclusions.iter_mut().zip(&answers[1..]).filter(|(_, own)| own.is_none())
-            {
+            for exclusion in next.exclusions.iter_mut().filter(|bag| bag.topic.is_none()) {
                 self.exclusions.iter().for_each(|earlier| exclusion.inherit(earlier));
             }
         }
@@ -89,59 +101,82 @@ impl Profile {
     }
 
     pub(super) fn hands_to(&self, other: &Self) -> bool {
-        other.aliases.iter().any(|alias| self.handoffs.contains(alias))
+        self.handoffs.contains(&other.alias)
     }
 
-    /// All but the vectors.
-    fn read(skill: &Skill) -> Self {
+    /// Whether the listing has `other`'s name, in a hand-off or not.
+    pub(super) fn names(&self, other: &Self) -> bool {
+        self.hands_to(other) || (self.alias != other.alias && self.mentions.contains(&other.alias))
+    }
+
+    /// `answers` has one entry for each of `texts`, or is empty.
+    fn new(skill: &Skill, texts: &[String], answers: &Answers) -> Self {
         let (language, parts) = (skill.language, &skill.parts);
-        let title = clipped(&skill.name).replace(['-', '_', ':'], " ");
-        let positive = parts.positive_text(&skill.listing);
-        let text = format!("{title}. {}", clipped(&positive).split_whitespace().join(" "));
-        let words = text::words(&text, language);
-        let (named, told) = words.split_at(words.partition_point(|w| w.span.start < title.len()));
-        let content = || told.iter().filter(|word| !word.stop).map(|word| key(&word.stem));
+        let read = |at: usize| {
+            let wording = Wording::of(&texts[at], language);
+            let mut bag = Bag::new(&wording);
+            let embedding = answers.get(at).and_then(Option::as_ref);
+            let vectors = embedding.map(|embedding| bag.attach(&wording, embedding));
+            (bag, wording, vectors.unwrap_or_default())
+        };
+        let (bag, wording, vectors) = read(0);
+        let sentence = answers.first().and_then(|first| Some(first.as_ref()?.sentence.clone()));
+        let title = clipped(&skill.name).len();
+        let phrases = wording.phrases.iter().map(|words| bag.places(words));
+        let phrases = phrases.filter(|terms| !terms.is_empty()).take(MOST_PHRASES).collect_vec();
+        let meaning = |terms: &[u16]| {
+            let (sentence, mut sum) = (sentence.as_ref()?, Sum::ZERO);
+            for at in terms.iter().map(|&at| usize::from(at)) {
+                sum.add(vectors[at].as_ref()?, bag.terms[at].rarity);
+            }
+            let packed = Nibbles::of(&sum)?;
+            let cosine = packed.cosine(sentence);
+            Some((packed, cosine))
+        };
+        let mut meanings = phrases.iter().filter_map(|terms| meaning(terms)).collect_vec();
+        meanings.shrink_to_fit();
         let claims = parts.triggers.iter().take(MOST_PHRASES).map(|trigger| Claim {
-            text: trigger.text.clone(),
+            text: trigger.text.as_str().into(),
             key: key(text::normalise(&trigger.text)),
-            kind: trigger.kind,
+            quoted: trigger.kind == TriggerKind::Quoted,
+            terms: bag.places(&text::words(clipped(&trigger.text), language)),
         });
-        let exclusions = parts.exclusions.iter().take(MOST_PHRASES);
+        let tokens = clipped(&skill.listing).split(|c: char| !c.is_alphanumeric() && c != '-');
+        let (grams, gram_counts) = wording.grams();
         Self {
             name: skill.name.clone(),
             language,
-            bag: Bag::new(&text, &words),
-            sentence: None,
-            name_keys: key_set(named.iter().filter(|word| !word.stop).map(|word| key(&word.stem))),
-            grams: grams(&text, &words),
-            bigrams: key_set(content().tuple_windows::<(_, _)>().map(key)),
-            trigrams: key_set(told.windows(3).map(|w| key((&w[0].stem, &w[1].stem, &w[2].stem)))),
-            claims: claims.unique_by(|claim| claim.key).collect(),
-            exclusions: exclusions.map(|phrase| Bag::of(clipped(&phrase.text), language)).collect(),
+            name_terms: bag.places(wording.words().take_while(|word| word.span.start < title)),
+            claims: claims.filter(|claim| !claim.terms.is_empty()).unique_by(|c| c.key).collect(),
+            exclusions: (1..texts.len()).map(|at| read(at).0).collect(),
+            bigrams: wording.bigrams(title),
+            trigrams: wording.trigrams(title),
+            alias: alias(&skill.name),
             handoffs: key_set(parts.handoffs.iter().map(|handoff| alias(&handoff.target))),
-            aliases: [alias(&skill.name), alias(&skill.folder)],
-            complete: true,
+            mentions: key_set(tokens.filter(|token| token.contains('-')).map(alias)),
+            complete: answers.iter().all(Option::is_some),
+            bag,
+            phrases,
+            grams,
+            gram_counts,
+            sentence,
+            meanings,
         }
     }
+}
 
-    /// The texts to embed: the positive text, then each exclusion.
-    fn wanted(&self, embedder: &dyn Embedder) -> Vec<&str> {
-        if !(embedder.available() && embedder.understands(self.language)) {
-            return Vec::new();
-        }
-        std::iter::once(&self.bag).chain(&self.exclusions).map(|bag| bag.text.as_str()).collect()
-    }
+/// The name with the positive text, then each exclusion.
+fn texts(skill: &Skill) -> Vec<String> {
+    let title = clipped(&skill.name).replace(['-', '_', ':'], " ");
+    let positive = text::one_line(clipped(&skill.parts.positive_text(&skill.listing)));
+    let exclusions = skill.parts.exclusions.iter().take(MOST_PHRASES);
+    let exclusions = exclusions.map(|phrase| text::one_line(clipped(&phrase.text)));
+    std::iter::once(format!("{title}. {positive}")).chain(exclusions).collect()
+}
 
-    fn attach(&mut self, answers: &[Option<Arc<Embedding>>]) {
-        self.complete = answers.iter().all(Option::is_some);
-        self.sentence = answers.first().and_then(|first| Some(first.as_ref()?.sentence.clone()));
-        for (bag, answer) in std::iter::once(&mut self.bag).chain(&mut self.exclusions).zip(answers)
-        {
-            if let Some(embedding) = answer {
-                bag.attach(embedding);
-            }
-        }
-    }
+fn wanted<'a>(skill: &Skill, texts: &'a [String], embedder: &dyn Embedder) -> Vec<&'a str> {
+    let understood = embedder.available() && embedder.understands(skill.language);
+    texts.iter().filter(|_| understood).map(String::as_str).collect()
 }
 
 /// A skill's name without its plugin, slash, case or separators.

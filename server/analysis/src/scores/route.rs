@@ -1,15 +1,14 @@
 //! The router: how likely each skill is to fire for a request.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::bag::{common, ratio, weighted_mean};
+use super::fitness::{Measure, Request};
 use super::index::Index;
+use super::keys::ramp;
 use super::query::Query;
-use super::signs::Signs;
-use super::weights::{Weights, sigmoid};
-use super::world::{Doc, Probe, Statistics, Weighing};
+use super::weights::{FIRE, Weights, dot, sigmoid};
+use super::world::Probe;
 use crate::hosts::HostSet;
 use crate::install::SkillId;
 
@@ -19,20 +18,20 @@ const SHORTLIST: usize = 12;
 /// The weight of meaning against wording in the cheap pass.
 const MEANING: f32 = 0.5;
 
-/// How fast the log-odds fall with the cheap score, past the shortlist.
+/// How fast the fit and the log-odds fall with the cheap score, past the shortlist.
 const TAIL: f32 = 10.0;
 
-static FIT: LazyLock<Weights<4>> =
-    LazyLock::new(|| Weights::load("fit", ["letters", "covered", "covers", "lead"]));
+/// The fit that a rival loses when it plainly excludes the request.
+const STEPS_ASIDE: f32 = 8.0;
 
-static FIRE: LazyLock<Weights<6>> =
-    LazyLock::new(|| Weights::load("fire", ["bias", "fit", "margin", "behind", "few", "excluded"]));
+/// The fit that is shown as a score of one half.
+const HALF_SCORE: f32 = 12.0;
 
 /// One skill's standing for one request.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Route {
     pub skill: SkillId,
-    /// How well the listing fits the request, whatever its rivals say.
+    /// From 0 to 1: how well the listing fits the request, whatever its rivals say.
     pub score: f32,
     /// 0.5 or more predicts that the skill fires.
     pub probability: f32,
@@ -40,52 +39,52 @@ pub struct Route {
     pub reliable: bool,
 }
 
-/// A query, weighed in one library.
-pub(super) struct Request<'a> {
-    query: &'a Query,
-    statistics: &'a Statistics,
-    pub weighing: Weighing,
-    /// Each character run's squared IDF, over the length of the query's vector.
-    grams: Vec<f32>,
+/// The shortlist for one request, measured but not yet weighed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Contest {
+    /// In the order of the cheap pass.
+    pub skills: Vec<SkillId>,
+    pub measures: Vec<Measure>,
+    /// Whether the request has vectors.
+    pub semantic: bool,
+    /// How many skills the library has.
+    size: usize,
 }
 
-impl<'a> Request<'a> {
-    pub fn new(query: &'a Query, statistics: &'a Statistics) -> Self {
-        let mut grams = query.grams.iter().map(|&g| statistics.gram_idf(g).powi(2)).collect_vec();
-        let length = grams.iter().sum::<f32>().sqrt();
-        grams.iter_mut().for_each(|value| *value /= length);
-        Self { query, statistics, weighing: statistics.weigh(&query.bag), grams }
+impl Contest {
+    pub fn fits(&self, weights: &Weights) -> Vec<f32> {
+        self.measures.iter().map(|measure| dot(&weights.fit, &measure.fit)).collect()
     }
 
-    /// How well `doc` fits, and how much better its exclusions do.
-    fn measure(&self, doc: &Doc) -> (f32, f32) {
-        let (query, profile) = (self.query, &doc.profile);
-        let length = doc.gram_length.get_or_init(|| {
-            profile.grams.iter().map(|&g| self.statistics.gram_idf(g).powi(2)).sum::<f32>().sqrt()
+    /// The signals of the skill at `at`, in the order of [`FIRE`]: its fit; its margin over the
+    /// best rival or `none`, and the part of that below 0; how small the library is; its margin
+    /// over `none` where that is below 0; and what speaks against it.
+    pub fn signals(&self, fits: &[f32], none: f32, at: usize) -> [f32; FIRE.len()] {
+        let rivals = fits.iter().zip(&self.measures).enumerate().filter(|rival| rival.0 != at);
+        let standings = rivals.map(|(_, (fit, measure))| {
+            fit - STEPS_ASIDE * measure.against.named * ramp(measure.against.excluded, 0.0, 0.1)
         });
-        let shared = common(&query.grams, &profile.grams).map(|(at, _)| self.grams[at]).sum();
-        let (forth, back) = query.bag.align(&profile.bag);
-        let signals = [
-            ratio(shared, *length),
-            weighted_mean(&forth, &self.weighing.weights),
-            weighted_mean(&back, &doc.weighing.weights),
-            f32::from(query.lead.is_some_and(|lead| profile.bag.has(lead))),
-        ];
-        let excluded = self.exclusion(doc, &forth).map_or(0.0, |(_, strength)| strength);
-        (FIT.apply(query.sentence().is_some(), &signals), excluded)
+        let (fit, Measure { fit: [.., refused], against }) = (fits[at], &self.measures[at]);
+        let margin = fit - standings.fold(none, f32::max);
+        [
+            1.0,
+            fit,
+            margin,
+            margin.min(0.0),
+            1.0 / (self.size.max(2) as f32).sqrt(),
+            (fit - none).min(0.0),
+            *refused,
+            against.excluded,
+            against.named,
+            against.nearer,
+        ]
     }
 
-    /// The exclusion that fits the request better than the rest of the listing does, and by
-    /// how much. `claimed` is each request word's best likeness in that rest.
-    pub fn exclusion(&self, doc: &Doc, claimed: &[f32]) -> Option<(usize, f32)> {
-        let strengths = doc.profile.exclusions.iter().map(|exclusion| {
-            let (mut gains, _) = self.query.bag.align(exclusion);
-            for (gain, claimed) in gains.iter_mut().zip(claimed) {
-                *gain = (*gain - claimed).max((*gain - claimed) / 4.0);
-            }
-            weighted_mean(&gains, &self.weighing.weights)
-        });
-        strengths.enumerate().filter(|entry| entry.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
+    /// Each skill's log-odds of firing.
+    pub fn logits(&self, weights: &Weights) -> Vec<f32> {
+        let fits = self.fits(weights);
+        let logit = |at| dot(&weights.fire, &self.signals(&fits, weights.none, at));
+        (0..fits.len()).map(logit).collect()
     }
 }
 
@@ -95,58 +94,62 @@ impl Index {
     /// With `among`, the contest is between that skill and those it competes with, and it is
     /// always in the result. Without, it is between all the skills that the main library offers.
     pub fn route(&self, query: &Query, among: Option<SkillId>, top: usize) -> Vec<Route> {
+        let top = if top == 0 { usize::MAX } else { top };
+        let (contest, rest) = self.shortlist(query, among, top);
+        let weights = Weights::shipped(contest.semantic);
+        let near = itertools::izip!(contest.fits(weights), contest.logits(weights), contest.skills);
+        let mut ranked =
+            near.sorted_by(|a, b| b.1.total_cmp(&a.1).then(a.2.cmp(&b.2))).collect_vec();
+        if let Some(&(fit, logit, _)) = ranked.last() {
+            ranked.extend(rest.iter().map(|&(id, gap)| (fit - TAIL * gap, logit - TAIL * gap, id)));
+        }
+        let kept = ranked.into_iter().enumerate().filter(|e| e.0 < top || Some(e.1.2) == among);
+        let route = |(_, (fit, logit, skill)): (usize, (f32, f32, SkillId))| {
+            let profile = &self.doc(skill).profile;
+            let bridged = query.sentence().is_some() && profile.sentence.is_some();
+            Route {
+                skill,
+                score: fit.max(0.0) / (fit.max(0.0) + HALF_SCORE),
+                probability: sigmoid(logit),
+                reliable: bridged || profile.language == query.language,
+            }
+        };
+        kept.map(route).collect()
+    }
+
+    /// The signals behind [`route`](Self::route) among all the main library's skills.
+    pub fn contest(&self, query: &Query) -> Contest {
+        self.shortlist(query, None, SHORTLIST).0
+    }
+
+    /// The contest, and the next skills up to `top` with how far their cheap scores fall short.
+    fn shortlist(
+        &self,
+        query: &Query,
+        among: Option<SkillId>,
+        top: usize,
+    ) -> (Contest, Vec<(SkillId, f32)>) {
         let seat = among.map(|id| self.doc(id).seat);
         let world = self.world(seat.map_or(0, |seat| seat.world));
         let request = Request::new(query, &world.statistics);
-        let sentence = query.sentence().map(Signs::of);
-        let probe = Probe { keys: &query.bag.keys, unit: &request.weighing.unit, sentence };
+        let probe = Probe::new(&query.bag, &request.weighing);
         let scores = self.scan(world, &probe, MEANING);
-        let wanted = if top == 0 { usize::MAX } else { top.max(SHORTLIST) };
         let hosts = seat.map_or(HostSet::ALL, |seat| seat.hosts);
-        let mut field = world.best(&scores, hosts, seat.map(|seat| seat.group), wanted);
+        let mut field = world.best(&scores, hosts, seat.map(|seat| seat.group), top.max(SHORTLIST));
         if let Some(id) = among {
-            let score = world
-                .slot(id)
-                .map_or_else(|| probe.score(self.doc(id), MEANING), |slot| scores[slot]);
+            let score = probe.score(self.doc(id), MEANING);
+            let score = world.slot(id).map_or(score, |slot| scores[slot]);
             let place = field.partition_point(|e| e.1 > score || (e.1 == score && e.0 < id));
             field.insert(place, (id, score));
         }
-        let mut routes = self.contest(&request, &field);
-        if top > 0 {
-            let mut place = 0;
-            routes.retain(|route| {
-                place += 1;
-                place <= top || Some(route.skill) == among
-            });
-        }
-        routes
-    }
-
-    /// The routes of `field`, which is sorted by the cheap score.
-    fn contest(&self, request: &Request, field: &[(SkillId, f32)]) -> Vec<Route> {
-        let query = request.query;
         let (near, far) = field.split_at(field.len().min(SHORTLIST));
-        let measures = near.iter().map(|&(id, _)| request.measure(self.doc(id))).collect_vec();
-        let few = 1.0 / (request.statistics.skills.max(2) as f32).sqrt();
-        let mut ranked = Vec::with_capacity(field.len());
-        for (at, &(fit, excluded)) in measures.iter().enumerate() {
-            let others = measures.iter().enumerate().filter(|other| other.0 != at);
-            let margin = fit - others.map(|other| other.1.0).fold(0.35, f32::max);
-            let signals = [1.0, fit, margin, margin.min(0.0), few, excluded];
-            ranked.push((near[at].0, fit, FIRE.apply(query.sentence().is_some(), &signals)));
-        }
-        ranked.sort_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0)));
-        if let (Some(&(_, fit, logit)), Some(&(_, edge))) = (ranked.last(), near.last()) {
-            ranked.extend(far.iter().map(|&(id, score)| {
-                (id, (fit - (edge - score)).max(0.0), logit - TAIL * (edge - score))
-            }));
-        }
-        let route = |(skill, score, logit)| {
-            let profile = &self.doc(skill).profile;
-            let bridged = query.sentence().is_some() && profile.sentence.is_some();
-            let reliable = bridged || profile.language == query.language;
-            Route { skill, score, probability: sigmoid(logit), reliable }
+        let edge = near.last().map_or(0.0, |last| last.1);
+        let contest = Contest {
+            skills: near.iter().map(|entry| entry.0).collect(),
+            measures: near.iter().map(|entry| request.measure(self.doc(entry.0))).collect(),
+            semantic: query.sentence().is_some(),
+            size: world.statistics.skills,
         };
-        ranked.into_iter().map(route).collect()
+        (contest, far.iter().map(|&(id, score)| (id, edge - score)).collect())
     }
 }

@@ -1,38 +1,91 @@
-//! The fitted weights.
+//! The fitted weights, and the names of the signals that they weigh.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::sync::LazyLock;
 
-/// Weights by table and signal name.
-type Tables = BTreeMap<String, BTreeMap<String, f32>>;
+/// How well a listing fits a request. See [`Measure`](super::Measure).
+pub const FIT: [&str; 8] =
+    ["letters", "covered", "covers", "topic", "lead", "phrases", "trigger", "refused"];
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../data/scores/weights.toml")).expect("the weights are valid")
-});
+/// Whether a skill fires. See [`Contest::signals`](super::Contest::signals).
+pub const FIRE: [&str; 10] =
+    ["bias", "fit", "margin", "behind", "few", "alone", "refused", "excluded", "named", "nearer"];
 
-/// One set of weights for texts that have vectors, and one for those that don't.
-pub struct Weights<const N: usize> {
-    model: [f32; N],
-    words: [f32; N],
+/// Whether two skills overlap. See [`Evidence`](super::Evidence).
+pub const OVERLAP: [&str; 15] = [
+    "bias",
+    "best-trigger",
+    "best-triggers",
+    "pull",
+    "core",
+    "claims",
+    "phrases",
+    "wording",
+    "other-names",
+    "same-names",
+    "subject",
+    "template",
+    "length",
+    "handoffs",
+    "excluded",
+];
+
+/// One set of weights. There is one for texts that have vectors, and one for those that don't.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Weights {
+    pub fit: [f32; FIT.len()],
+    /// The fit that a skill must beat to lead a contest: the choice of no skill at all.
+    pub none: f32,
+    pub fire: [f32; FIRE.len()],
+    pub overlap: [f32; OVERLAP.len()],
 }
 
-impl<const N: usize> Weights<N> {
-    /// A signal that a table doesn't list has no weight.
-    pub fn load(table: &str, names: [&str; N]) -> Self {
-        let read = |kind: &str| {
-            let table = &TABLES[&format!("{table}-{kind}")];
-            names.map(|name| table.get(name).copied().unwrap_or(0.0))
-        };
-        Self { model: read("model"), words: read("words") }
+type Tables = BTreeMap<String, BTreeMap<String, f32>>;
+
+static SHIPPED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
+    let file: BTreeMap<String, Tables> =
+        toml::from_str(include_str!("../../data/scores/weights.toml")).expect("valid weights");
+    [false, true].map(|semantic| {
+        let tables = &file[section(semantic)];
+        // A signal that the file doesn't list has no weight until the next fit.
+        let get = |table: &str, name: &str| tables[table].get(name).copied().unwrap_or(0.0);
+        Weights {
+            fit: FIT.map(|name| get("fit", name)),
+            none: get("fit", "none"),
+            fire: FIRE.map(|name| get("fire", name)),
+            overlap: OVERLAP.map(|name| get("overlap", name)),
+        }
+    })
+});
+
+impl Weights {
+    pub(super) fn shipped(semantic: bool) -> &'static Self {
+        &SHIPPED[usize::from(semantic)]
     }
 
-    pub fn get(&self, semantic: bool) -> &[f32; N] {
-        if semantic { &self.model } else { &self.words }
+    /// This set's part of `weights.toml`.
+    pub fn to_toml(&self, semantic: bool) -> String {
+        let fit = FIT.iter().zip(self.fit).chain([(&"none", self.none)]).collect();
+        let fire = FIRE.iter().zip(self.fire).collect();
+        let overlap: Vec<_> = OVERLAP.iter().zip(self.overlap).collect();
+        let mut text = String::new();
+        for (table, weights) in [("fit", fit), ("fire", fire), ("overlap", overlap)] {
+            let _ = writeln!(text, "\n[{}.{table}]", section(semantic));
+            for (name, weight) in weights.iter().filter(|entry| entry.1 != 0.0) {
+                let _ = writeln!(text, "{name} = {weight:.3}");
+            }
+        }
+        text
     }
+}
 
-    pub fn apply(&self, semantic: bool, signals: &[f32; N]) -> f32 {
-        self.get(semantic).iter().zip(signals).map(|(weight, signal)| weight * signal).sum()
-    }
+fn section(semantic: bool) -> &'static str {
+    if semantic { "model" } else { "words" }
+}
+
+pub fn dot(weights: &[f32], signals: &[f32]) -> f32 {
+    weights.iter().zip(signals).map(|(weight, signal)| weight * signal).sum()
 }
 
 pub fn sigmoid(logit: f32) -> f32 {

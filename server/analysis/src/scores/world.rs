@@ -1,90 +1,19 @@
-//! The skills that can load together: their word statistics, and the cheap pass over them all.
+//! The skills that can load together, and the cheap pass over them all.
 
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::bag::{Bag, Key, common, ratio};
+use super::bag::Bag;
+use super::keys::{Key, common};
+use super::packed::{self, Signs};
 use super::profile::Profile;
-use super::signs::{self, Signs};
+use super::statistics::{Statistics, Weighing};
 use crate::hosts::HostSet;
 use crate::install::{Seat, SkillId};
-use crate::vectors::Vector;
 
 /// The cosine between whole texts when either has no vector: about what chance gives.
-pub const UNKNOWN_COSINE: f32 = 0.2;
-
-/// How many skills have each key.
-#[derive(Debug, Default)]
-pub struct Counts(FxHashMap<Key, u32>);
-
-impl Counts {
-    fn of<'a>(sets: impl Iterator<Item = &'a Vec<Key>>) -> Self {
-        let mut counts = FxHashMap::default();
-        for &key in sets.flatten() {
-            *counts.entry(key).or_default() += 1;
-        }
-        Self(counts)
-    }
-
-    pub fn get(&self, key: Key) -> u32 {
-        self.0.get(&key).copied().unwrap_or(0)
-    }
-}
-
-/// Word statistics, with each group of copies counted once.
-#[derive(Debug)]
-pub struct Statistics {
-    pub skills: usize,
-    pub stems: Counts,
-    pub grams: Counts,
-    pub bigrams: Counts,
-    pub trigrams: Counts,
-    /// The inverse document frequency for each count.
-    idf: Vec<f32>,
-}
-
-impl Statistics {
-    pub fn new(profiles: &[&Profile]) -> Self {
-        let skills = profiles.len();
-        let idf = |count: usize| ((1 + skills) as f32 / (1 + count) as f32).ln() + 1.0;
-        Self {
-            skills,
-            stems: Counts::of(profiles.iter().map(|profile| &profile.bag.keys)),
-            grams: Counts::of(profiles.iter().map(|profile| &profile.grams)),
-            bigrams: Counts::of(profiles.iter().map(|profile| &profile.bigrams)),
-            trigrams: Counts::of(profiles.iter().map(|profile| &profile.trigrams)),
-            idf: (0..=skills).map(idf).collect(),
-        }
-    }
-
-    pub fn stem_idf(&self, key: Key) -> f32 {
-        self.idf[self.stems.get(key) as usize]
-    }
-
-    pub fn gram_idf(&self, key: Key) -> f32 {
-        self.idf[self.grams.get(key) as usize]
-    }
-
-    pub fn weigh(&self, bag: &Bag) -> Weighing {
-        let idfs: Vec<f32> = bag.keys.iter().map(|&key| self.stem_idf(key)).collect();
-        let terms = || bag.terms.iter().zip(&idfs);
-        let mut unit: Vec<f32> =
-            terms().map(|(term, idf)| (1.0 + (term.count.min(3) as f32).ln()) * idf).collect();
-        let length = unit.iter().map(|value| value * value).sum::<f32>().sqrt();
-        unit.iter_mut().for_each(|value| *value = ratio(*value, length));
-        Weighing { unit, weights: terms().map(|(term, idf)| (idf * term.rarity).sqrt()).collect() }
-    }
-}
-
-/// How much each word of a bag counts in one library.
-#[derive(Debug)]
-pub struct Weighing {
-    /// The TF-IDF vector, of length 1.
-    pub unit: Vec<f32>,
-    /// How telling each word is, both here and at large.
-    pub weights: Vec<f32>,
-}
+const UNKNOWN_COSINE: f32 = 0.2;
 
 /// A skill, weighed in its library.
 #[derive(Debug)]
@@ -94,7 +23,7 @@ pub struct Doc {
     pub weighing: Weighing,
     /// The length of the TF-IDF vector of its character runs.
     pub gram_length: OnceLock<f32>,
-    /// The competing skills nearest in wording, with their cosines.
+    /// The groups of competing skills nearest in meaning, with their cosines.
     pub neighbours: OnceLock<Vec<(SkillId, f32)>>,
 }
 
@@ -105,9 +34,7 @@ impl Doc {
     }
 
     pub fn probe(&self) -> Probe<'_> {
-        let profile = &self.profile;
-        let sentence = profile.sentence.as_ref().map(Signs::of);
-        Probe { keys: &profile.bag.keys, unit: &self.weighing.unit, sentence }
+        Probe::new(&self.profile.bag, &self.weighing)
     }
 
     /// The TF-IDF cosine with a text's terms.
@@ -121,20 +48,24 @@ impl Doc {
 pub struct Probe<'a> {
     pub keys: &'a [Key],
     pub unit: &'a [f32],
-    pub sentence: Option<Signs>,
+    pub topic: Option<Signs>,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    pub fn new(bag: &'a Bag, weighing: &'a Weighing) -> Self {
+        Self { keys: &bag.keys, unit: &weighing.unit, topic: bag.topic.as_ref().map(Signs::of) }
+    }
+
     /// What [`World::scan`] would give for one skill.
     pub fn score(&self, doc: &Doc, meaning: f32) -> f32 {
         let mut cosine = [0.0];
-        self.start(&[doc.profile.sentence.as_ref().map(Signs::of)], meaning, &mut cosine);
+        self.start(&[doc.probe().topic], meaning, &mut cosine);
         cosine[0] + doc.cosine(self.keys, self.unit)
     }
 
-    fn start(&self, sentences: &[Option<Signs>], meaning: f32, scores: &mut [f32]) {
-        if let Some(sentence) = &self.sentence {
-            signs::cosines(sentence, sentences, UNKNOWN_COSINE, scores);
+    fn start(&self, topics: &[Option<Signs>], meaning: f32, scores: &mut [f32]) {
+        if let Some(topic) = &self.topic {
+            packed::cosines(topic, topics, UNKNOWN_COSINE, scores);
             scores.iter_mut().for_each(|score| *score *= meaning);
         }
     }
@@ -167,7 +98,7 @@ pub struct World {
     postings: FxHashMap<Key, Vec<(u32, f32)>>,
     /// For each claimed phrase, the members that claim it.
     pub claimants: FxHashMap<Key, Vec<u32>>,
-    sentences: Vec<Option<Signs>>,
+    topics: Vec<Option<Signs>>,
 }
 
 impl World {
@@ -183,15 +114,15 @@ impl World {
                 claimants.entry(claim.key).or_default().push(slot);
             }
         }
-        let sentence = |member: &Member| docs[member.id].profile.sentence.as_ref().map(Signs::of);
-        let sentences = members.iter().map(sentence).collect();
-        Self { statistics, members, postings, claimants, sentences }
+        let topic = |member: &Member| docs[member.id].probe().topic;
+        let topics = members.iter().map(topic).collect();
+        Self { statistics, members, postings, claimants, topics }
     }
 
-    /// For each member: its TF-IDF cosine, plus `meaning` times its rough sentence cosine.
+    /// For each member: its TF-IDF cosine, plus `meaning` times its rough topic cosine.
     pub fn scan(&self, probe: &Probe, meaning: f32) -> Vec<f32> {
         let mut scores = vec![0.0; self.members.len()];
-        probe.start(&self.sentences, meaning, &mut scores);
+        probe.start(&self.topics, meaning, &mut scores);
         for (key, weight) in probe.keys.iter().zip(probe.unit) {
             for &(slot, value) in self.postings.get(key).map_or(&[][..], Vec::as_slice) {
                 scores[slot as usize] += weight * value;
@@ -231,9 +162,4 @@ impl World {
         }
         best
     }
-}
-
-/// The cosine of two whole texts, if both have vectors.
-pub fn sentence_cosine(a: Option<&Vector>, b: Option<&Vector>) -> Option<f32> {
-    Some(a?.cosine(b?))
 }

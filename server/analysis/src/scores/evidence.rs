@@ -1,0 +1,262 @@
+//! The signals that say whether two skills claim the same requests.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::bag::closeness;
+use super::fitness::coverage;
+use super::index::Index;
+use super::keys::{common, largest, mean, ramp, ratio};
+use super::packed;
+use super::profile::{Claim, Profile};
+use super::weights::OVERLAP;
+use super::world::Doc;
+use crate::install::SkillId;
+
+/// A phrase counts in full when its words are together this telling.
+const FULL_PHRASE: f32 = 1.3;
+
+/// The shortest and the longest listing, in distinct content words, that length tells apart.
+const LENGTHS: (usize, usize) = (12, 80);
+
+/// The topic cosine that stands in for each neighbour that a small library lacks.
+const LONELY: f32 = 0.1;
+
+/// What is known of a pair, before it is weighed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Evidence {
+    /// In the order of [`OVERLAP`]. For overlap:
+    /// - how well the best trigger of either fits the other, and the mean of each one's best;
+    /// - how strongly a phrase of each is drawn to the other's meaning;
+    /// - how far a phrase of each names what the other is mainly about;
+    /// - the quoted triggers, and the word pairs, that only they share;
+    /// - the TF-IDF cosine, unless each is named for a subject that the other lacks;
+    /// - how alike the words are in which their names differ.
+    ///
+    /// Against it:
+    /// - the words that their names share, which mark a family;
+    /// - a rare word that each repeats and the other lacks;
+    /// - long runs of the same words under different names: a template;
+    /// - the shorter one's length, since long texts share words by chance;
+    /// - how many of the two name the other, and how far each excludes what the other claims.
+    pub signals: [f32; OVERLAP.len()],
+    /// Whether both have vectors.
+    pub semantic: bool,
+    /// The TF-IDF cosine.
+    pub wording: f32,
+    /// How nearly each says all that the other does: 0 if each is named for its own subject.
+    pub likeness: f32,
+    /// For short listings with few words in common: how closely each covers the other, plus
+    /// how much nearer they are in topic than their neighbours are.
+    pub paraphrase: f32,
+    /// Whether they alone claim a quoted trigger, and nothing says which wins it.
+    pub contested: bool,
+    /// Whether each hands requests to the other.
+    pub settled: bool,
+}
+
+/// How surely two listings of this [`likeness`](Evidence::likeness) do the same job, from 0 to 1.
+pub(super) fn sameness(likeness: f32) -> f32 {
+    ramp(likeness, 0.7, 0.9)
+}
+
+/// One skill, as its rival sees it.
+pub(super) struct Side<'a> {
+    own: &'a Doc,
+    other: &'a Doc,
+    /// Each word's best likeness in the rival.
+    likeness: Vec<f32>,
+}
+
+impl<'a> Side<'a> {
+    pub fn both(a: &'a Doc, b: &'a Doc) -> [Self; 2] {
+        let (forth, back) = a.profile.bag.align(&b.profile.bag);
+        [Self { own: a, other: b, likeness: forth }, Self { own: b, other: a, likeness: back }]
+    }
+
+    fn fit(&self, terms: &[u16]) -> f32 {
+        let (share, weight) = coverage(terms, &self.likeness, &self.own.weighing.telling);
+        share * ramp(weight, 0.0, FULL_PHRASE)
+    }
+
+    /// The trigger that fits the rival best.
+    pub fn best_claim(&self) -> Option<(f32, &'a Claim)> {
+        let fits = self.own.profile.claims.iter().map(|claim| (self.fit(&claim.terms), claim));
+        fits.rev().max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// How well its best trigger fits the rival. With no triggers, every phrase is one.
+    fn best_phrase(&self) -> f32 {
+        let any = || largest(self.own.profile.phrases.iter().map(|terms| self.fit(terms)));
+        self.best_claim().map_or_else(any, |best| best.0)
+    }
+
+    /// Routes each phrase by meaning: its cosine to the rival, less half that to its own skill.
+    fn pull(&self) -> f32 {
+        let Some(rival) = &self.other.profile.sentence else { return 0.0 };
+        let pulls = self.own.profile.meanings.iter();
+        pulls.map(|(phrase, own)| phrase.cosine(rival) - own / 2.0).fold(-0.3, f32::max)
+    }
+
+    /// The share of the listing's emphasis that each word has: rare, repeated and named ones most.
+    fn emphasis(&self) -> Vec<f32> {
+        let profile = &self.own.profile;
+        let terms = profile.bag.terms.iter().zip(&self.own.weighing.telling);
+        let repeats = |count: u8| [0.0, 1.0, 2.5, 4.0, 5.4][usize::from(count)];
+        let mut shares = terms.map(|(term, t)| t * t * repeats(term.count)).collect_vec();
+        profile.name_terms.iter().for_each(|&at| shares[usize::from(at)] *= 2.25);
+        let total = shares.iter().sum();
+        shares.into_iter().map(|share| ratio(share, total)).collect()
+    }
+
+    /// The mean, over its three best phrases, of how much of the rival's emphasis they hold.
+    fn core(&self, rival_emphasis: &[f32]) -> f32 {
+        let (bag, mut held) = (&self.own.profile.bag, vec![0.0; self.likeness.len()]);
+        for (own, theirs) in common(&bag.keys, &self.other.profile.bag.keys) {
+            held[own] = rival_emphasis[theirs];
+        }
+        let mut best = [0.0f32; 3];
+        for terms in &self.own.profile.phrases {
+            let held: f32 = terms.iter().map(|&at| held[usize::from(at)]).sum();
+            let share = coverage(terms, &self.likeness, &self.own.weighing.telling).0;
+            best[0] = best[0].max(held.sqrt() * share * share);
+            best.sort_by(f32::total_cmp);
+        }
+        best.iter().sum::<f32>() / 3.0
+    }
+
+    /// The rare word that it repeats most and the rival lacks, with how much that says.
+    pub fn subject(&self) -> Option<(f32, usize)> {
+        let terms = self.own.profile.bag.terms.iter().zip(&self.likeness).enumerate();
+        let repeated = terms.filter(|(_, (term, _))| term.count > 1);
+        let lacking = repeated.map(|(at, (term, &best))| {
+            (ramp(best, 1.0, 0.4) * term.rarity * f32::from(term.count).ln(), at)
+        });
+        lacking.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The places of its name's words that the rival's listing lacks.
+    fn unshared_name(&self) -> impl Iterator<Item = usize> {
+        let places = self.own.profile.name_terms.iter().map(|&at| usize::from(at));
+        places.filter(|&at| self.likeness[at] < 1.0)
+    }
+
+    /// Whether its name has a word that its description uses, and the rival's lacks.
+    fn is_anchored(&self) -> bool {
+        self.unshared_name().any(|at| self.own.profile.bag.terms[at].count > 1)
+    }
+
+    /// The exclusion that best describes the rival rather than itself, and how well.
+    pub fn best_exclusion(&self) -> Option<(f32, &'a str)> {
+        let (own, other) = (&self.own.profile, &self.other.profile);
+        let strengths = own.exclusions.iter().map(|exclusion| {
+            let words = exclusion.terms.iter().zip(&exclusion.keys);
+            let theirs = words.map(|(term, &key)| {
+                (f32::from(other.bag.has(key) && !own.bag.has(key)), term.rarity)
+            });
+            (mean(theirs), exclusion.text.as_str())
+        });
+        strengths.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// How closely the rival covers its description, the name aside.
+    fn covered(&self, emphasis: &[f32]) -> f32 {
+        let profile = &self.own.profile;
+        let told = (0..profile.bag.len()).filter(|&at| {
+            profile.bag.terms[at].count > 1 || !profile.name_terms.contains(&(at as u16))
+        });
+        mean(told.map(|at| (closeness(self.likeness[at]), emphasis[at])))
+    }
+}
+
+impl Index {
+    /// The signals behind [`overlap`](Self::overlap).
+    pub fn evidence(&self, a: SkillId, b: SkillId) -> Evidence {
+        let (a, b) = (a.min(b), a.max(b));
+        let statistics = &self.world_of(a).statistics;
+        let sides = Side::both(self.doc(a), self.doc(b));
+        let (p, q) = (&**self.profile(a), &**self.profile(b));
+        let each = |signal: &dyn Fn(&Side) -> f32| sides.iter().map(signal).sum::<f32>() / 2.0;
+        let topic = packed::cosine(&p.bag.topic, &q.bag.topic);
+        let wording = self.doc(a).cosine(&q.bag.keys, &self.doc(b).weighing.unit).min(1.0);
+        let emphasis = [sides[0].emphasis(), sides[1].emphasis()];
+        let covered = sides[0].covered(&emphasis[0]).min(sides[1].covered(&emphasis[1]));
+        let anchored = sides.iter().all(Side::is_anchored);
+        let likeness = if anchored { 0.0 } else { covered };
+        let sameness = sameness(likeness);
+
+        let claims = p.claims.iter().cartesian_product(&q.claims);
+        let claims = claims.filter(|(x, y)| x.key == y.key && (x.quoted || y.quoted));
+        let claims = claims.map(|(x, _)| 1.0 / (statistics.claims.get(x.key).max(2) - 1) as f32);
+        let claims: f32 = claims.sum();
+        let bigrams = common(&p.bigrams, &q.bigrams).map(|at| p.bigrams[at.0]);
+        let shorter = p.trigrams.len().min(q.trigrams.len()) as f32;
+        let runs = ratio(common(&p.trigrams, &q.trigrams).count() as f32, shorter);
+        let renamed = sides.iter().all(|side| side.unshared_name().next().is_some());
+        let template = if renamed { ramp(runs, 0.2, 0.3) * (1.0 - sameness) } else { 0.0 };
+        let (other_names, same_names) = compare_names(p, q);
+        let handoffs = f32::from(p.names(q)) + f32::from(q.names(p));
+        let signals = [
+            1.0,
+            largest(sides.iter().filter_map(Side::best_claim).map(|best| best.0)),
+            each(&|side| side.best_phrase()),
+            if topic.is_some() { each(&|side| side.pull()) } else { 0.0 },
+            (sides[0].core(&emphasis[1]) + sides[1].core(&emphasis[0])) / 2.0,
+            claims.ln_1p(),
+            (bigrams.filter(|&key| statistics.bigrams.get(key) <= 2).count() as f32).ln_1p(),
+            if anchored { 0.0 } else { wording },
+            other_names,
+            same_names,
+            each(&|side| side.subject().map_or(0.0, |subject| subject.0)),
+            template,
+            (p.bag.len().min(q.bag.len()).clamp(LENGTHS.0, LENGTHS.1) as f32).ln(),
+            handoffs * (1.0 - sameness),
+            each(&|side| side.best_exclusion().map_or(0.0, |best| best.0)) * (1.0 - sameness),
+        ];
+        // Long listings of one job share words, so only short ones can be pure paraphrases.
+        let lengths = (p.bag.len().min(q.bag.len()), p.bag.len().max(q.bag.len()));
+        let terse = ramp(lengths.0 as f32, 2.0, 4.0) * ramp(lengths.1 as f32, 30.0, 18.0);
+        let paraphrase = match terse * ramp(wording, 0.3, 0.15) {
+            0.0 => 0.0,
+            room => {
+                let crowd = || (self.crowd(a, b) + self.crowd(b, a)) / 2.0;
+                room * (covered + topic.map_or(0.0, |cosine| cosine - crowd()))
+            }
+        };
+        Evidence {
+            signals,
+            semantic: topic.is_some(),
+            wording,
+            likeness,
+            paraphrase,
+            contested: claims >= 1.0 && handoffs == 0.0 && template == 0.0,
+            settled: p.hands_to(q) && q.hands_to(p),
+        }
+    }
+
+    /// The mean topic cosine of `id` to the two skills nearest to it, `rival` aside.
+    fn crowd(&self, id: SkillId, rival: SkillId) -> f32 {
+        let group = self.doc(rival).seat.group;
+        let others = self.neighbours(id).iter().filter(|near| near.0 != group).map(|near| near.1);
+        others.chain([LONELY; 2]).take(2).sum::<f32>() / 2.0
+    }
+}
+
+/// How alike the words are in which two names differ, and the Jaccard index of their words.
+fn compare_names(p: &Profile, q: &Profile) -> (f32, f32) {
+    let only = |own: &Profile, other: &Profile| {
+        let is_theirs = |key| other.name_terms.iter().any(|&at| other.bag.keys[at as usize] == key);
+        let places = own.name_terms.iter().map(|&at| usize::from(at));
+        places.filter(|&at| !is_theirs(own.bag.keys[at])).collect_vec()
+    };
+    let (ours, theirs) = (only(p, q), only(q, p));
+    let mut row = vec![0.0; q.bag.len()];
+    let nearest = largest(ours.iter().map(|&at| {
+        p.bag.likeness(at, &q.bag, &mut row);
+        largest(theirs.iter().map(|&at| closeness(row[at])))
+    }));
+    let shared = p.name_terms.len() - ours.len();
+    let inside = shared > 0 && (ours.is_empty() || theirs.is_empty());
+    let all = shared + ours.len() + theirs.len();
+    (if inside { 1.0 } else { nearest }, ratio(shared as f32, all as f32))
+}

@@ -1,0 +1,67 @@
+//! Sorted sets of hashed terms, and the small arithmetic that signals share.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
+
+/// The hash of a stem, a phrase or a run of characters.
+pub type Key = u32;
+
+pub fn key(value: impl Hash) -> Key {
+    let hash = FxBuildHasher.hash_one(value);
+    (hash ^ (hash >> 32)) as Key
+}
+
+/// Sorted, without repeats.
+pub fn key_set(keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
+    let mut keys: Vec<Key> = keys.into_iter().collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys.shrink_to_fit();
+    keys
+}
+
+/// The two positions of each key that both sorted sets have.
+pub fn common<'a>(a: &'a [Key], b: &'a [Key]) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let (mut i, mut j) = (0, 0);
+    std::iter::from_fn(move || {
+        while i < a.len() && j < b.len() {
+            let (x, y, at) = (a[i], b[j], (i, j));
+            i += usize::from(x <= y);
+            j += usize::from(y <= x);
+            if x == y {
+                return Some(at);
+            }
+        }
+        None
+    })
+}
+
+pub fn jaccard(a: &[Key], b: &[Key]) -> f32 {
+    let shared = common(a, b).count();
+    ratio(shared as f32, (a.len() + b.len() - shared) as f32)
+}
+
+/// `part / whole`, or 0 of nothing.
+pub fn ratio(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}
+
+/// 0 up to `low`, 1 from `high`, and a straight line between.
+pub fn ramp(value: f32, low: f32, high: f32) -> f32 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
+/// The mean of values, each given with its weight.
+pub fn mean(weighted: impl IntoIterator<Item = (f32, f32)>) -> f32 {
+    let add = |(sum, total): (f32, f32), (value, weight): (f32, f32)| {
+        (sum + value * weight, total + weight)
+    };
+    let (sum, total) = weighted.into_iter().fold((0.0, 0.0), add);
+    ratio(sum, total)
+}
+
+/// The largest value, or 0 if none is larger.
+pub fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().fold(0.0, f32::max)
+}

@@ -40,6 +40,14 @@ impl Page {
         });
     }
 
+    pub fn subheading(&mut self, text: &str) {
+        self.blocks.push(if self.is_markdown {
+            format!("### {}", inline(text))
+        } else {
+            format!("{BOLD}{}{BOLD:#}", wrapped("  ", text))
+        });
+    }
+
     pub fn paragraph(&mut self, text: &str) {
         self.blocks.push(if self.is_markdown { inline(text) } else { wrapped("  ", text) });
     }
@@ -112,9 +120,14 @@ impl Page {
     /// The page, with a last line on what its scores are worth.
     pub fn finish(self, semantic: bool) -> String {
         let basis = if semantic { "" } else { " With no embedding model, they go by words alone." };
+        self.finish_with(&format!("{PREDICTION}{basis}"))
+    }
+
+    /// The page, with a last line of the caller's own words.
+    pub fn finish_with(self, footer: &str) -> String {
         let footer = match self.is_markdown {
-            true => format!("_{PREDICTION}{basis}_"),
-            false => format!("{DIM}{PREDICTION}{basis}{DIM:#}"),
+            true => format!("_{footer}_"),
+            false => format!("{DIM}{footer}{DIM:#}"),
         };
         let blocks = self.blocks.iter().filter(|block| !block.is_empty());
         blocks.chain([&footer]).join("\n\n") + "\n"

@@ -1,0 +1,73 @@
+//! How the body speaks to the agent. Only English is measured.
+
+use itertools::Itertools;
+
+use super::{Signal, Signals};
+use crate::review::cues::Cue;
+use crate::review::document::{Document, Sentence};
+use crate::review::stages::opens_with_verb;
+use crate::review::tone::{self, Profile};
+use crate::text::Language;
+
+/// The fewest words of prose that have a tone.
+const LEAST_WORDS: usize = 30;
+/// The lengths, in words, of an instruction that another sentence can follow.
+const INSTRUCTION: std::ops::RangeInclusive<usize> = 5..=30;
+/// How many sentences set the mood for the rest.
+const OPENING: usize = 5;
+
+impl Signals {
+    pub fn add_tone(&mut self, document: &Document<'_>, profile: &Profile) {
+        if document.language != Language::English {
+            return;
+        }
+        let (words, sentences) = (document.words(), &document.sentences);
+        if words >= LEAST_WORDS {
+            self.set("english-prose", Signal::size(words, None));
+        }
+        let [reason, scope, threat] = ["says.reason", "says.scope", "says.threat"].map(Cue::named);
+        let is_shouted = |it: &Sentence| tone::is_shouted(&it.voice) && !it.cues.has(scope);
+        let shouted = sentences.iter().positions(is_shouted).collect_vec();
+        let rate = Signal::of(shouted.iter().map(|&at| &sentences[at])).over(words.max(300));
+        self.set("shout-rate", Signal { value: rate.value * 100.0, ..rate });
+        let is_bare = |&&at: &&usize| !sentences[at..].iter().take(2).any(|it| it.cues.has(reason));
+        self.set(
+            "bare-shouts",
+            Signal::of(shouted.iter().filter(is_bare).map(|&at| &sentences[at])),
+        );
+        let early =
+            sentences.iter().take(OPENING).filter(|it| it.cues.has(threat) || is_shouted(it));
+        self.set("harsh-opening", Signal::of(early));
+
+        if let Some(energy) = self.get(&profile.energy).cloned() {
+            self.set("energy", energy.naming(&profile.aim));
+        }
+        if profile.is_bold {
+            self.combine("timid", &["says.timid"]);
+        }
+        self.add_instructions(document);
+    }
+
+    /// Plain sentences after which a missing one could go, the best first.
+    fn add_instructions(&mut self, document: &Document<'_>) {
+        let passed_over =
+            ["heading.occasions", "heading.scope", "heading.examples"].map(Cue::named);
+        let (scope, check) = (Cue::named("says.scope"), Cue::named("says.check"));
+        let plain = document.sentences.iter().filter(|it| {
+            INSTRUCTION.contains(&it.words)
+                && !it.in_table
+                && !it.cues.has(scope)
+                && !it.voice.ends_with([':', '?'])
+                && !passed_over.iter().any(|&cue| document.is_under(it.span.start, cue))
+        });
+        let plain = plain.sorted_by_key(|it| !it.voice.ends_with('.')).collect_vec();
+        self.set("statements", Signal::of(plain.iter().copied()));
+        let orders = plain.into_iter().sorted_by_cached_key(|it| !opens_with_verb(&it.voice));
+        let orders = orders.collect_vec();
+        self.set("instructions", Signal::of(orders.iter().copied()));
+        let demands = orders
+            .into_iter()
+            .sorted_by_cached_key(|it| !(it.cues.has(check) && opens_with_verb(&it.voice)));
+        self.set("demands", Signal::of(demands));
+    }
+}

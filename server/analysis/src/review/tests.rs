@@ -1,0 +1,1 @@
+//! Each dimension falls when a good skill is worsened in its way.

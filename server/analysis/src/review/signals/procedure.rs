@@ -112,7 +112,12 @@ impl Signals {
         let tables = document.tables.iter().filter(|table| document.is_under(table.start, output));
         let files =
             document.inline_code.iter().filter(|it| document.source(it).contains("template"));
-        let templates = blocks.map(|block| &block.span).chain(tables).chain(files);
+        // A layout may stand in the body itself, as prose with [blanks] to fill in.
+        let from = self.places("heading.output").next().map_or(usize::MAX, |it| it.start);
+        let blanks =
+            document.sentences.iter().filter(|it| it.span.start > from && it.voice.contains('['));
+        let blanks = blanks.map(|it| &it.span);
+        let templates = blocks.map(|block| &block.span).chain(tables).chain(blanks).chain(files);
         self.set("template", Signal::count(templates.cloned()));
         let saved =
             document.saying("says.save").filter(|it| PATH.is_match(document.source(&it.span)));

@@ -1,1 +1,6 @@
-//! Transcripts and judges.
+//! Transcripts and judges: `audit --transcript`, `usage` and `--judge`.
+
+#[cfg(unix)]
+mod judge;
+mod transcripts;
+mod usage;

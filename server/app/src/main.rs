@@ -9,6 +9,7 @@ mod model;
 mod output;
 mod project;
 mod settings;
+mod transcripts;
 mod workspace;
 
 use std::process::ExitCode;

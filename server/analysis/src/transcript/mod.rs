@@ -1,1 +1,118 @@
-//! What an agent's transcripts show about its skills.
+//! What an agent really did, read from its transcripts.
+//!
+//! Bytes become lines, lines become events, and events become [`Turn`]s. [`Reader`] does that in
+//! bounded memory, and [`read`] does it in one call. [`Evidence`] then finds how one skill
+//! failed, and [`Tally`] counts how all of them fired.
+
+mod cues;
+mod diagnosis;
+mod event;
+mod evidence;
+mod json;
+mod lines;
+mod listing;
+mod pasted;
+mod records;
+mod rivals;
+mod scene;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use serde::Serialize;
+
+pub use self::evidence::{Case, Citation, Evidence};
+use self::lines::{Line, Lines};
+pub use self::listing::Listing;
+use self::pasted::Pasted;
+use self::records::{Record, Records};
+pub use self::tally::{Counts, Miss, Tally, Usage};
+use self::turns::Conversation;
+pub use self::turns::{Compaction, Load, Sign, Turn};
+
+/// Takes each finished turn, with the skills that were on offer in it if the transcript says.
+pub type Sink<'a> = dyn FnMut(Turn, Option<&Listing>) + 'a;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// A Claude Code session file, or its `stream-json` output.
+    JsonLines,
+    /// Text with `User:` and `Assistant:` turns.
+    Pasted,
+}
+
+/// What a whole transcript held.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Summary {
+    pub format: Option<Format>,
+    pub turns: usize,
+    /// The turns in which the agent said or did something. With none, it is no conversation.
+    pub answered: usize,
+    /// The lines that were broken or cut off, and the number of the first.
+    pub broken: usize,
+    pub first_broken: Option<usize>,
+    /// The skills on offer at the end.
+    pub listing: Option<Listing>,
+}
+
+/// Reads a whole transcript, in any of the formats. No input makes it fail.
+pub fn read(bytes: &[u8]) -> (Vec<Turn>, Summary) {
+    let (mut reader, mut turns) = (Reader::default(), Vec::new());
+    reader.feed(bytes, &mut |turn, _| turns.push(turn));
+    let summary = reader.finish(&mut |turn, _| turns.push(turn));
+    (turns, summary)
+}
+
+/// Reads a transcript that comes in pieces, which may end anywhere.
+#[derive(Default)]
+pub struct Reader {
+    lines: Lines,
+    parser: Parser,
+}
+
+#[derive(Default)]
+struct Parser {
+    records: Records,
+    pasted: Pasted,
+    conversation: Conversation,
+    summary: Summary,
+}
+
+impl Reader {
+    pub fn feed(&mut self, bytes: &[u8], sink: &mut Sink<'_>) {
+        self.lines.feed(bytes, &mut |line| self.parser.line(&line, sink));
+    }
+
+    pub fn finish(mut self, sink: &mut Sink<'_>) -> Summary {
+        self.lines.finish(&mut |line| self.parser.line(&line, sink));
+        self.parser.conversation.finish(self.parser.summary, sink)
+    }
+}
+
+impl Parser {
+    /// The first line that belongs to a format decides it.
+    fn line(&mut self, line: &Line, sink: &mut Sink<'_>) {
+        let (summary, mut events) = (&mut self.summary, Vec::new());
+        let record = match summary.format {
+            Some(Format::Pasted) => Record::Broken,
+            _ => self.records.read(&line.text, &mut events),
+        };
+        if record == Record::Known {
+            summary.format = Some(Format::JsonLines);
+        } else if summary.format != Some(Format::JsonLines)
+            && self.pasted.read(&line.text, &mut events)
+        {
+            // What stood before the first turn was a title.
+            *summary = Summary { format: Some(Format::Pasted), ..Summary::default() };
+            self.conversation.is_pasted = true;
+        } else if record == Record::Broken {
+            summary.broken += 1;
+            summary.first_broken.get_or_insert(line.number);
+        }
+        for event in events {
+            self.conversation.push(line.number, event, sink);
+        }
+    }
+}

@@ -23,11 +23,14 @@ use super::compare::Comparison;
 use super::rewrite::Proposal;
 use crate::output::{self, JSON_VERSION};
 use crate::project::Project;
+use crate::transcripts;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
+    #[command(flatten)]
+    transcript: transcripts::audit::Flags,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -105,6 +108,8 @@ struct Report<'a> {
     root_cause: Option<&'a str>,
     explanation: Option<&'a str>,
     hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<transcripts::audit::Section<'a>>,
     secondary_causes: &'a [Cause],
     tests: &'a Tests,
     risks: &'a [Risk; 6],
@@ -114,13 +119,20 @@ struct Report<'a> {
 
 pub fn run(args: Args) -> Result<Status> {
     let (project, id, given) = args.subject.open(&args.common)?;
-    let audit = Audit::with(&project.library, id, given, None);
-    let (report, out) = (Report::new(&project.library, &audit), args.common.out.as_deref());
+    let seen = args.transcript.read(&project.library, id, &given)?;
+    let (library, audit) = match &seen {
+        Some(seen) => (&seen.case.library, seen.case.audit.clone()),
+        None => (&project.library, Audit::with(&project.library, id, given, None)),
+    };
+    let transcript = seen.as_ref().map(|seen| seen.section());
+    let report = Report { transcript, ..Report::new(library, &audit) };
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => output::text(out, &report.show(Page::text, project.semantic()))?,
         Format::Markdown => output::raw(out, &report.show(Page::markdown, project.semantic()))?,
         Format::Json => output::json(out, &versioned(&project, &report))?,
     }
+    seen.as_ref().map_or(Ok(()), |seen| seen.save())?;
     Ok(Status::Success)
 }
 
@@ -141,6 +153,7 @@ impl<'a> Report<'a> {
             root_cause: diagnosis.map(|found| found.cause.id.as_str()),
             explanation: diagnosis.map(|found| found.cause.explanation.as_str()),
             hint: audit.hint.as_deref(),
+            transcript: None,
             secondary_causes: &audit.secondary,
             tests: &audit.tests,
             risks: &audit.risks,
@@ -167,6 +180,7 @@ impl<'a> Report<'a> {
             ("Root cause", cause.unwrap_or_default()),
             ("Hint", self.hint.unwrap_or_default().into()),
         ]);
+        self.transcript.iter().for_each(|section| section.show(&mut page));
         if !self.secondary_causes.is_empty() {
             page.heading(if self.root_cause.is_some() { "Secondary causes" } else { "Findings" });
             page.list(

@@ -1,0 +1,60 @@
+//! The library as an agent was offered it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::listing::{self, Listing};
+use crate::install::{Entry, Place, SkillId};
+use crate::library::Library;
+use crate::skill::Skill;
+use crate::text::Language;
+use crate::vectors::{Embedder, Embedding};
+
+/// A library of one skill and the others in `list`, with that skill's id in it. A listed skill
+/// that the workspace lacks is a read-only rival.
+pub fn as_offered(library: &Library, id: SkillId, list: &Listing) -> (Library, SkillId) {
+    let own = library.entry(id);
+    let others = list.skills.iter().filter(|(name, _)| !listing::is_named(own, name, Some(list)));
+    let rivals = others.filter_map(|(name, description)| {
+        let known = listing::find(library, name, Some(list));
+        match known.filter(|&other| other != library.standing_copy(id)) {
+            Some(other) => Some(library.entry(other).clone()),
+            None => (!description.is_empty()).then(|| stranger(own, name, description)),
+        }
+    });
+    let entries = rivals.chain([own.clone()]).sorted_by(|a, b| a.path.cmp(&b.path));
+    let entries = entries.dedup_by(|a, b| a.path == b.path).collect_vec();
+    let id = entries.partition_point(|entry| entry.path < own.path);
+    let embedder = Arc::new(EmbedderOf(library.clone()));
+    (library.rebuilt(entries, library.config().clone(), embedder), id)
+}
+
+fn stranger(beside: &Entry, name: &str, description: &str) -> Entry {
+    let path = format!("transcript#{name}");
+    Entry {
+        file: path.clone().into(),
+        path,
+        skill: Arc::new(Skill::from_description(name, description)),
+        place: Arc::new(Place { read_only: true, hosts: beside.place.hosts, ..Place::default() }),
+        suites: Vec::new(),
+        missing: Vec::new(),
+    }
+}
+
+/// Lends one library's embedder to another.
+struct EmbedderOf(Library);
+
+impl Embedder for EmbedderOf {
+    fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>> {
+        self.0.embedder().embed(texts)
+    }
+
+    fn available(&self) -> bool {
+        self.0.embedder().available()
+    }
+
+    fn understands(&self, language: Language) -> bool {
+        self.0.embedder().understands(language)
+    }
+}

@@ -42,6 +42,15 @@ pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
+/// The edits between two words, if there are no more than `most`.
+pub fn slips(a: &str, b: &str, most: usize) -> Option<usize> {
+    // An edit brings in or takes out at most two letters, which rules out most pairs cheaply.
+    let letters = |word: &str| word.chars().fold(0_u64, |set, c| set | 1 << (c as u32 % 64));
+    let may_be_near = a.chars().count().abs_diff(b.chars().count()) <= most
+        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 * most;
+    may_be_near.then(|| strsim::osa_distance(a, b)).filter(|&edits| edits <= most)
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
@@ -75,6 +84,14 @@ mod tests {
         assert_eq!(
             [count(1, "query"), count(2, "query"), count(0, "key")],
             ["1 query", "2 queries", "0 keys"]
+        );
+    }
+
+    #[test]
+    fn counts_slips_up_to_a_limit() {
+        assert_eq!(
+            [slips("bill-pay", "bill-apy", 1), slips("tide", "side", 1), slips("tide", "sade", 1)],
+            [Some(1), Some(1), None]
         );
     }
 

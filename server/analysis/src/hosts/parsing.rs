@@ -122,8 +122,7 @@ pub fn misspelt_field(key: &str) -> Option<&'static FieldSpec> {
             // One other letter makes another word of a short key: `mode`, `content`.
             _ => usize::from(known.chars().sorted().eq(written.chars().sorted())),
         };
-        let distance = strsim::osa_distance(&known, &written);
-        (distance <= slips).then_some((distance, field))
+        Some((crate::prose::slips(&known, &written, slips)?, field))
     });
     near.min_by_key(|(distance, _)| *distance).map(|(_, field)| field)
 }

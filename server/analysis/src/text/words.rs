@@ -1,8 +1,10 @@
 //! Cuts text into words, and reduces each to the stem that it is matched by.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -12,6 +14,9 @@ use crate::span::Span;
 
 /// Anything longer is a hash or an address, and is not stemmed.
 const LONGEST_WORD: usize = 64;
+
+/// How many stems each thread remembers.
+const STEMS_KEPT: usize = 14_000;
 
 /// A word, or in Chinese, Japanese and Korean a pair of characters. Pairs overlap.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -89,9 +94,25 @@ pub fn stem(word: &str, language: Language) -> String {
         Language::Portuguese => Algorithm::Portuguese,
         Language::Italian => Algorithm::Italian,
         Language::Dutch => Algorithm::Dutch,
-        _ => return Stemmer::create(Algorithm::English).stem(&usual_form(word)).into_owned(),
+        _ => return english_stem(word),
     };
     Stemmer::create(algorithm).stem(word).into_owned()
+}
+
+/// Stemming is the dearest step of reading a text, and a library repeats a few thousand words.
+fn english_stem(word: &str) -> String {
+    thread_local!(static KNOWN: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if let Some(stem) = known.get(word) {
+            return String::from(&**stem);
+        }
+        if known.len() == STEMS_KEPT {
+            known.clear();
+        }
+        let stem = Stemmer::create(Algorithm::English).stem(&usual_form(word)).into_owned();
+        known.insert(word.into(), stem.as_str().into());
+        stem
+    })
 }
 
 /// Brings "wrote" to "write", and "optimised" to "optimized".

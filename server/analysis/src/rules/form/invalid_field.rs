@@ -151,7 +151,8 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
             offer(cx, false, "Quote the value", set(cx, spec.key, &text))
         }
         (Value::Scalar(said), _) if said.text.len() < 20 => {
-            let near = |value: &&&str| strsim::osa_distance(value, &said.text.to_lowercase()) <= 1;
+            let near =
+                |value: &&&str| crate::prose::slips(value, &said.text.to_lowercase(), 1).is_some();
             let Some(value) = spec.values().iter().find(near) else { return Vec::new() };
             let edit = Edit::replace(field.value_span.clone(), *value);
             offer(cx, false, format!("Change to `{value}`"), Some(edit))

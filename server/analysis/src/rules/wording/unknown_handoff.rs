@@ -79,7 +79,7 @@ fn meant<'a>(cx: &Context<'a>, handoff: &Handoff) -> Option<&'a str> {
                 || whole.strip_suffix(part).is_some_and(|rest| rest.ends_with('-'))
         };
         if name.len().abs_diff(target.len()) <= slips {
-            Some(strsim::osa_distance(name, target)).filter(|&edits| edits <= slips)
+            crate::prose::slips(name, target, slips)
         } else {
             (is_sure && is_part(name, target)).then_some(slips + 1)
         }

@@ -7,7 +7,7 @@ use crate::finding::{Fix, FixKind};
 use crate::hosts::{HostSet, listing};
 use crate::install::{Entry, SkillId};
 use crate::library::Library;
-use crate::queries::{self, Request, Trial};
+use crate::queries::{self, Origin, Request, Trial};
 use crate::skill::Skill;
 use crate::span::Edit;
 use crate::text::Language;
@@ -27,6 +27,9 @@ pub struct Context<'a> {
 
 /// How many of a skill's rivals get a finding each.
 pub const RIVALS_SHOWN: usize = 5;
+
+/// The error from which a wrong outcome on a derived request counts.
+const SURE: f32 = 0.8;
 
 impl<'a> Context<'a> {
     pub fn new(library: &'a Library, id: SkillId) -> Self {
@@ -70,9 +73,7 @@ impl<'a> Context<'a> {
     pub fn contested(&self) -> impl Iterator<Item = SkillId> {
         let pass = self.library.config().bands.overlap[0];
         let close = self.rivals().iter().take_while(move |(_, overlap)| *overlap > pass);
-        close
-            .map(|(rival, _)| *rival)
-            .filter(|&rival| !self.accepts(rival) && !self.silences("overlap", Some(rival)))
+        close.map(|(rival, _)| *rival).filter(|&rival| !self.excuses("overlap", rival))
     }
 
     /// The first few of [`contested`](Self::contested), in detail.
@@ -84,6 +85,20 @@ impl<'a> Context<'a> {
     /// Whether the config lists this skill and `rival` as meant to overlap.
     pub fn accepts(&self, rival: SkillId) -> bool {
         self.library.config().accepts(&self.skill.name, self.name_of(rival))
+    }
+
+    /// Whether a rule should say nothing of `rival`: the author has accepted the pair or silenced
+    /// it, or the two fight over one name, which is the cause to report.
+    pub fn excuses(&self, rule: &str, rival: SkillId) -> bool {
+        let is_rival = |&other: &SkillId| {
+            self.library.standing_copy(other) == self.library.standing_copy(rival)
+        };
+        let is_namesake = self
+            .library
+            .installs()
+            .clash(self.id)
+            .is_some_and(|clash| clash.certain && clash.others.iter().any(is_rival));
+        is_namesake || self.accepts(rival) || self.silences(rule, Some(rival))
     }
 
     pub fn name_of(&self, id: SkillId) -> &'a str {
@@ -100,6 +115,26 @@ impl<'a> Context<'a> {
             let requests = queries::completed(self.library, self.id, self.rivals(), given);
             queries::try_requests(self.library, self.id, requests)
         })
+    }
+
+    /// Whether a trial goes wrong in a way that the author should hear of. A derived request is
+    /// often a fragment, so it counts only when it is in a user's words, the router is sure, and
+    /// no other skill would get it first.
+    pub fn is_alarming(&self, trial: &Trial) -> bool {
+        let request = &trial.request;
+        let is_clear = || {
+            if request.should_fire {
+                self.skill
+                    .body
+                    .requests
+                    .iter()
+                    .any(|example| example.quoted && example.text == request.text)
+            } else {
+                trial.lost_to().is_none()
+            }
+        };
+        trial.goes_wrong()
+            && (request.origin != Origin::Derived || (trial.error() >= SURE && is_clear()))
     }
 
     pub fn tests(&self) -> &Tests {

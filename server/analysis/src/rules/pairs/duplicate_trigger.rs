@@ -8,7 +8,7 @@ use crate::install::SkillId;
 use crate::prose::{and_list, quote};
 use crate::rules::Rule;
 use crate::severity::Severity;
-use crate::skill::Stems;
+use crate::text;
 
 pub static RULE: Rule = Rule {
     id: "duplicate-trigger",
@@ -26,8 +26,8 @@ description: Enforces the style guide. Use when user says: check my code, lint t
 ```
 
 Leave the phrase to one skill, or make each version say what is different: \"check my code's \
-style\". A lone keyword, or a situation that two unlike skills both mention, is rarely a whole \
-request, so it is only a hint.",
+style\". A topic that two otherwise distinct skills list, such as \"access tokens\", is medium. A \
+lone keyword or a situation is rarely a whole request, so it is only a hint.",
     check,
     fix,
 };
@@ -44,10 +44,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
-    let others = cx
-        .library
-        .claimants(cx.id, key)
-        .filter(|&other| !cx.accepts(other) && !cx.silences(RULE.id, Some(other)));
+    let others = cx.library.claimants(cx.id, key).filter(|&other| !cx.excuses(RULE.id, other));
     let others: Vec<SkillId> = others.take(RIVALS_SHOWN + 1).collect();
     let rated =
         others.iter().take(RIVALS_SHOWN).map(|&other| (severity(cx, trigger, other), other));
@@ -82,27 +79,30 @@ fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
 }
 
 fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> Severity {
-    use crate::description::TriggerKind::{Clause, Command, Listed, Quoted};
+    use crate::description::TriggerKind::{Command, Listed, Quoted};
     let library = cx.library;
     let known = cx.rivals().iter().find(|(rival, _)| *rival == other).map(|(_, overlap)| *overlap);
     let band = Band::of(
         known.unwrap_or_else(|| library.index().overlap(cx.id, other)),
         &library.config().bands,
     );
-    let is_request = match trigger.kind {
-        Quoted | Command => true,
-        Listed => {
-            Stems::of(&trigger.text, cx.skill.language).len() > 1 || trigger.text.contains(' ')
-        }
-        Clause => false,
-    };
+    // A typed command loads the skill of that name, whoever else mentions it.
+    if trigger.kind == Command && library.resolve(cx.id, &trigger.text).is_some() {
+        return Severity::Low;
+    }
+    let words = text::words(&trigger.text, cx.skill.language);
+    let sounds_spoken = words.iter().any(|word| word.stop)
+        || words.first().is_some_and(|word| text::is_action_verb(&word.stem));
+    let is_phrase = trigger.kind == Listed && words.len() > 1;
+    let is_request = matches!(trigger.kind, Quoted | Command) || (is_phrase && sounds_spoken);
     let handed_over = library.hands_off(cx.id, other) || library.hands_off(other, cx.id);
-    let severity = match (is_request, band) {
-        (true, Band::Fail | Band::Critical) => Severity::Critical,
-        (true, _) if handed_over => Severity::Medium,
-        (true, _) => Severity::High,
-        (false, Band::Fail | Band::Critical) => Severity::Medium,
-        (false, _) => Severity::Low,
+    let severity = match band {
+        Band::Fail | Band::Critical if is_request || is_phrase => Severity::Critical,
+        Band::Warn if is_phrase && !handed_over => Severity::High,
+        _ if is_request && !handed_over => Severity::High,
+        Band::Fail | Band::Critical => Severity::Medium,
+        _ if is_request || is_phrase => Severity::Medium,
+        _ => Severity::Low,
     };
     if library.installs().needs_both_plugins(cx.id, other) { severity.lower() } else { severity }
 }

@@ -40,12 +40,11 @@ mod tests {
     fn needs_a_close_rival_and_no_exclusion() {
         let tides =
             "Looks up tide times for a harbour. Use when someone asks for high or low water.";
-        let found = |own: &str, other: &str| {
-            testing::findings(&RULE, &testing::described(&[("tides", own), ("tide-times", other)]))
-                .len()
+        let found = |own: &str, other| {
+            testing::findings(&RULE, &testing::described(&[("tides", own), other])).len()
         };
-        assert_eq!(found(tides, tides), 1);
-        assert_eq!(found(&format!("{tides} Not for weather."), tides), 0);
-        assert_eq!(found(tides, "Suggests bread recipes by flour type."), 0);
+        assert_eq!(found(tides, ("tide-times", tides)), 1);
+        assert_eq!(found(&format!("{tides} Not for weather."), ("tide-times", tides)), 0);
+        assert_eq!(found(tides, ("bread", "Suggests bread recipes by flour type.")), 0);
     }
 }

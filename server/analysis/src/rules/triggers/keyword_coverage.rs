@@ -5,6 +5,7 @@ use crate::finding::{Finding, Fix};
 use crate::fixes::triggers;
 use crate::prose::{and_list, quote};
 use crate::rules::Rule;
+use crate::text;
 use crate::trigger_tests::{Detail, QueryResult};
 
 pub static RULE: Rule = Rule {
@@ -28,29 +29,31 @@ description: Reviews a pull request. Use when user says: scan my diff, look over
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.tests().keyword_coverage;
-    let lacks = |query: &QueryResult| {
-        let Detail::Missing(words) = &query.detail else { return String::new() };
-        let rarity = |word: &&String| {
-            let stems = crate::text::content_stems(word, cx.skill.language);
-            stems.first().map_or(0.0, |stem| cx.library.index().rarity(stem))
-        };
-        let telling = words.iter().sorted_by(|a, b| rarity(b).total_cmp(&rarity(a))).take(3);
-        and_list(telling.map(|word| quote(word)))
-    };
-    let advice = |query: &QueryResult| format!("The description lacks {}.", lacks(query));
+    let advice = |query: &QueryResult| lacks(cx, query);
     super::on_queries(
         cx,
         test,
         |_, _| true,
         advice,
-        |worst| {
-            format!(
-                "T1: the description has {}; 60% passes. It lacks {}.",
-                test.reason,
-                lacks(worst)
-            )
-        },
+        |worst| format!("T1: it has {}; 60% passes.{}", test.reason, lacks(cx, worst)),
     )
+}
+
+/// A sentence on the rarest words of a query that the description lacks.
+fn lacks(cx: &Context<'_>, query: &QueryResult) -> String {
+    let Detail::Missing(words) = &query.detail else { return String::new() };
+    // Text without spaces is cut into pairs of characters, which aren't words to show.
+    let is_word =
+        |word: &&String| word.starts_with(char::is_alphabetic) && !text::language(word).is_cjk();
+    let rated = words.iter().filter(is_word).filter_map(|word| {
+        let stem = text::content_stems(word, cx.skill.language)
+            .pop()
+            .filter(|stem| !text::is_filler(stem))?;
+        Some((cx.library.index().rarity(&stem), word))
+    });
+    let rarest =
+        and_list(rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(3).map(|(_, word)| quote(word)));
+    if rarest.is_empty() { rarest } else { format!(" The description lacks {rarest}.") }
 }
 
 fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {

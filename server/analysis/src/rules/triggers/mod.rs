@@ -75,7 +75,7 @@ fn on_queries(
     let counts =
         |query: &QueryResult| query.origin == Origin::Authored || test.result.falls_short();
     let wrong: Vec<_> = shortfalls(cx, test)
-        .filter(|(query, trial)| trial.goes_wrong() && counts(query) && is_cause(query, trial))
+        .filter(|(query, trial)| cx.is_alarming(trial) && counts(query) && is_cause(query, trial))
         .collect();
     let Some(&(query, trial)) = wrong.first() else { return Vec::from_iter(hint) };
 
@@ -87,7 +87,7 @@ fn on_queries(
         0 => String::new(),
         others => format!(" The same goes for {}.", count(others, "other request")),
     };
-    let message = format!("{} {}{more}", trial.summary(cx.library), advice(query));
+    let message = format!("{}{}{more}", trial.summary(cx.library), advice(query));
     let finding = Finding::new(
         hint.map_or(severity, |hint| hint.severity.max(severity)),
         cx.skill.anchor(),
@@ -118,8 +118,10 @@ mod tests {
             ("tides", "Looks up tide times for a harbour."),
             ("bread", "Suggests bread recipes by flour type."),
         ];
+        let body =
+            "## When to use\n\n- \"suggest bread recipes by flour type\"\n".repeat(requests.len());
         let entries = skills.map(|(name, text)| {
-            testing::entry(&format!("{name}/SKILL.md"), &skill_text(name, text), &[])
+            testing::entry(&format!("{name}/SKILL.md"), &(skill_text(name, text) + &body), &[])
         });
         let library = testing::library_of(entries.into(), Config::parse(config).unwrap());
         let cx = Context::with_requests(&library, 0, requests);

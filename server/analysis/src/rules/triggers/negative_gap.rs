@@ -39,9 +39,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     };
     let advice = |query: &QueryResult| match owner(query) {
         Some(owner) => {
-            format!("It belongs to `{}`, and nothing here excludes it.", cx.name_of(owner))
+            format!(" It belongs to `{}`, and nothing here excludes it.", cx.name_of(owner))
         }
-        None => "It shouldn't fire this skill, and no exclusion stops it.".to_owned(),
+        None => " It shouldn't fire this skill, and no exclusion stops it.".to_owned(),
     };
     super::on_queries(cx, test, is_cause, advice, |worst| {
         let whose = owner(worst)

@@ -35,7 +35,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
             .iter()
             .any(|other| other.trial == query.trial && other.result.falls_short())
     };
-    let advice = |query: &QueryResult| format!("The closest trigger is {}.", closest(query));
+    let advice = |query: &QueryResult| format!(" The closest trigger is {}.", closest(query));
     super::on_queries(
         cx,
         test,

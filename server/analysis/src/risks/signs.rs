@@ -1,10 +1,9 @@
-//! How likely a skill is to fail in each of six ways.
-
-use std::fmt;
+//! The evidence for each risk.
 
 use itertools::Itertools;
-use serde::Serialize;
 
+use super::{Level, Mode, Risk, UMBRELLA};
+use crate::body::KEPT_TOKENS;
 use crate::conflict::Band;
 use crate::context::Context;
 use crate::finding::Finding;
@@ -14,76 +13,6 @@ use crate::rules::placement;
 use crate::severity::Severity;
 use crate::text::{self, Language};
 use crate::trigger_tests::Verdict;
-
-/// How much of a skill's body a host restores after it compacts a conversation.
-const SURVIVING_TOKENS: usize = 5_000;
-
-/// The share of a skill's keywords from which another that has them is an umbrella over it.
-pub const UMBRELLA: f32 = 0.75;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum Mode {
-    F1,
-    F2,
-    F3,
-    F4,
-    F5,
-    F6,
-}
-
-impl Mode {
-    pub fn name(self) -> &'static str {
-        ["Miss", "False positive", "Collision", "Hijack", "Dropout", "Delayed load"][self as usize]
-    }
-
-    /// What the user sees.
-    pub fn symptom(self) -> &'static str {
-        [
-            "it doesn't load",
-            "it loads for something unrelated",
-            "two skills load, and disagree",
-            "another skill loads in its place",
-            "it loads, then stops applying",
-            "it loads some turns late",
-        ][self as usize]
-    }
-
-    /// Whether the risk is only a guess from the file's shape.
-    pub fn is_heuristic(self) -> bool {
-        self >= Self::F5
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "F{}", *self as usize + 1)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Low,
-    Medium,
-    High,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["low", "medium", "high"][*self as usize])
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Risk {
-    pub mode: Mode,
-    pub level: Level,
-    /// Sentences, strongest first.
-    pub evidence: Vec<String>,
-    /// What to do about the strongest evidence.
-    pub fix: Option<String>,
-    pub heuristic: bool,
-}
 
 /// One reason to expect a failure.
 struct Sign {
@@ -189,7 +118,7 @@ fn wrong_trial(
     fix: impl Fn(&Trial) -> String,
 ) -> Option<Sign> {
     let wrong: Vec<&Trial> =
-        cx.trials().iter().filter(|trial| trial.goes_wrong() && kind(trial)).collect();
+        cx.trials().iter().filter(|trial| cx.is_alarming(trial) && kind(trial)).collect();
     let worst = wrong.iter().max_by(|a, b| a.error().total_cmp(&b.error()))?;
     let level = if worst.request.origin == Origin::Authored { Level::High } else { Level::Medium };
     let more = match wrong.len() - 1 {
@@ -277,7 +206,7 @@ fn dropout(cx: &Context<'_>) -> Vec<Sign> {
         );
         sign(Level::High, evidence, "Move standing rules to the top of the body.")
     });
-    let long = (body.tokens > SURVIVING_TOKENS).then(|| {
+    let long = (body.tokens > KEPT_TOKENS).then(|| {
         let evidence = format!(
             "The body is about {} tokens, and only the first 5,000 survive compaction.",
             body.tokens
@@ -297,7 +226,7 @@ fn delayed_load(cx: &Context<'_>) -> Vec<Sign> {
     else {
         return Vec::new();
     };
-    let misses = cx.trials().iter().any(|trial| trial.request.should_fire && trial.goes_wrong());
+    let misses = cx.trials().iter().any(|trial| trial.request.should_fire && cx.is_alarming(trial));
     let evidence =
         format!("Its triggers, such as {}, name only later steps or jargon.", quote(&first.text));
     vec![sign(

@@ -54,3 +54,22 @@ fn the_actions_rewrite_draft_and_open_reports() {
         editor.execute("report", json!([]))["html"].as_str().unwrap().contains("security-audit")
     );
 }
+
+#[test]
+fn review_hints_are_off_until_asked_for_and_offer_their_rewrite() {
+    let (_sandbox, mut editor) = example(&[REVIEW]);
+    editor.change(REVIEW, &(editor.text(REVIEW) + "\nYou MUST ALWAYS run the tests first.\n\nNEVER skip a file.\n\nYou MUST NOT guess.\n"));
+    editor.settle();
+    assert_eq!(editor.diagnostics(REVIEW, "review").len(), 0);
+
+    let settings = json!({"semantic": "off", "review-hints": true});
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    editor.settle();
+    assert_eq!(editor.diagnostics(REVIEW, "review")[0]["severity"], 4);
+    let fix = action(&mut editor, REVIEW, "You MUST ALWAYS", "Reword as");
+    editor.apply(&fix["edit"]);
+    assert!(
+        !editor.text(REVIEW).contains("MUST ALWAYS")
+            && editor.text(REVIEW).contains("the tests first")
+    );
+}

@@ -11,6 +11,7 @@ mod features;
 mod loader;
 mod outbox;
 mod progress;
+mod scanner;
 mod server;
 mod settle;
 mod snapshot;

@@ -1,48 +1,33 @@
 //! Building the library afresh in the background, so that a server at rest reports exactly what
 //! `check` would.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
-use skill_analysis::config::{self, Config};
+use skill_analysis::config;
 use skill_analysis::install::{Entry, SkillId};
 use skill_analysis::library::Library;
 use skill_analysis::scores::Profile;
 use skill_analysis::vectors::Embedder;
-use tower_lsp::lsp_types::MessageType;
 
 use super::features::diagnostics;
 use super::features::status::Tally;
 use super::loader::Loader;
 use super::progress::Progress;
+use super::scanner::Scanner;
 use super::snapshot::Snapshot;
 use super::state::Shared;
-use super::watcher::Watcher;
-use crate::settings;
-use crate::workspace::{self, Workspace};
 
 /// How many skills are embedded, or scored, between looks at whether the work is still wanted.
 const EMBEDDED_AT_ONCE: usize = 32;
 const SCORED_AT_ONCE: usize = 128;
 
-/// How often the disk is scanned where it can't be watched.
-const POLL: Duration = Duration::from_secs(5);
-
 pub struct Settler {
     shared: Arc<Shared>,
     loader: Loader,
-    watcher: Watcher,
-    /// What the workspace was last made with.
-    scope: Option<(Vec<PathBuf>, Config)>,
-    /// The folders where a config file could appear.
-    config_folders: Vec<PathBuf>,
-    /// The troubles that the user has been told of, and that still hold.
-    told: Vec<String>,
+    scanner: Scanner,
     /// Whether the library was built with another model, or other settings, than those now wanted.
     outdated: bool,
     ever_published: bool,
@@ -50,17 +35,8 @@ pub struct Settler {
 
 impl Settler {
     pub fn new(shared: Arc<Shared>) -> Self {
-        let (loader, watcher) = (Loader::new(shared.clone()), Watcher::new(shared.clone()));
-        Self {
-            shared,
-            loader,
-            watcher,
-            scope: None,
-            config_folders: Vec::new(),
-            told: Vec::new(),
-            outdated: true,
-            ever_published: false,
-        }
+        let (loader, scanner) = (Loader::new(shared.clone()), Scanner::new(shared.clone()));
+        Self { shared, loader, scanner, outdated: true, ever_published: false }
     }
 
     /// The embedder that answers from the cache, and the one that runs the model.
@@ -79,7 +55,7 @@ impl Settler {
                 .iter()
                 .any(|path| path.ends_with(config::FILE_NAME) || workspace.matters(path));
         if rescan {
-            self.rescan(workspace);
+            self.outdated |= self.scanner.rescan(workspace, &mut self.loader);
         }
         self.outdated |= self.loader.has_changed();
 
@@ -93,12 +69,12 @@ impl Settler {
         });
         let is_current = |library: &Library| library.ids().map(|id| library.entry(id)).eq(&entries);
         if !stale && previous.as_ref().is_some_and(is_current) {
-            self.watch(rescan);
+            self.scanner.watch();
             return Some(());
         }
         shared.update(|state| state.due.stale = true);
 
-        let config = self.scope.as_ref().map(|(_, config)| config.clone()).unwrap_or_default();
+        let config = self.scanner.config();
         let [cached, computing] = self.embedders();
         let library = match previous {
             Some(previous) => previous.rebuilt(entries.clone(), config.clone(), cached.clone()),
@@ -107,7 +83,7 @@ impl Settler {
         self.outdated = false;
         let mut snapshot = self.install(library, revision);
         self.publish_open(&snapshot);
-        self.watch(rescan);
+        self.scanner.watch();
 
         let lacks_vectors = |id: &SkillId| {
             computing.available() && !snapshot.library.index().profile(*id).is_complete()
@@ -136,87 +112,6 @@ impl Settler {
             shared.runtime.spawn(async move { client.code_lens_refresh().await });
         }
         shared.update(|state| (shared.revision() == revision).then(|| state.due.stale = false))
-    }
-
-    /// Reads the config and walks the folders.
-    fn rescan(&mut self, mut workspace: Workspace) {
-        let _progress = Progress::begin(&self.shared, "Finding skills");
-        let (folders, from_editor, first_open) = self.shared.update(|state| {
-            (state.folders.clone(), state.settings.clone(), state.open.keys().next().cloned())
-        });
-        let start = folders
-            .first()
-            .cloned()
-            .or_else(|| Some(first_open?.parent()?.to_owned()))
-            .unwrap_or_default();
-        let root = workspace::find_root(&start);
-        self.config_folders = start
-            .ancestors()
-            .take_while(|folder| folder.starts_with(&root))
-            .map(Path::to_owned)
-            .collect();
-
-        let mut troubles = Vec::new();
-        let file = self.shared.flags.config.clone().or_else(|| settings::find(&start, &root));
-        let read = file.map(|file| {
-            settings::read(&file)
-                .map_err(|error| format!("{error}; going on with the default settings"))
-        });
-        let mut config = read
-            .and_then(|read| read.map_err(|trouble| troubles.push(trouble)).ok())
-            .unwrap_or_default();
-        // Key by key, so that one typo can't switch a download back on.
-        let layers = [self.shared.flags.settings(), from_editor];
-        for (key, value) in layers.iter().filter_map(Value::as_object).flatten() {
-            match config.overridden(&json!({key: value})) {
-                Ok(overridden) => config = overridden,
-                Err(error) => troubles.push(format!("the setting `{key}` is ignored: {error}")),
-            }
-        }
-        self.loader.want(&config);
-
-        let scope = (folders, config);
-        if self.scope.as_ref() != Some(&scope) {
-            workspace = Workspace::empty(&root, &scope.0, &scope.1);
-            (self.scope, self.outdated) = (Some(scope), true);
-        }
-        let open = self.shared.lock().open.clone();
-        for (file, open) in open.iter().filter(|(_, open)| open.is_skill) {
-            workspace.set_buffer(file, Some(&open.text));
-        }
-        workspace.rescan();
-
-        for trouble in troubles.iter().filter(|trouble| !self.told.contains(trouble)) {
-            self.shared.tell(MessageType::ERROR, trouble.clone());
-        }
-        for problem in workspace.problems().iter().filter(|problem| !self.told.contains(problem)) {
-            tracing::warn!("{problem}");
-        }
-        self.told = [&troubles, workspace.problems()].concat();
-        self.shared.update(|state| {
-            state.workspace.adopt(workspace);
-            // A scan can change which skill a document is, or belongs to.
-            for (file, open) in Arc::make_mut(&mut state.open) {
-                open.entry = state.workspace.set_buffer(file, Some(&open.text));
-            }
-        });
-    }
-
-    fn watch(&mut self, rescanned: bool) {
-        if !rescanned {
-            return;
-        }
-        let (workspace, roots) =
-            self.shared.update(|state| (state.workspace.clone(), state.folders.clone()));
-        let mut folders = workspace.watched_folders();
-        folders.extend(self.config_folders.iter().cloned());
-        let any_new = self.watcher.follow(&roots, folders);
-        self.shared.update(|state| {
-            if any_new {
-                state.due.check_disk_again();
-            }
-            state.due.poll = self.watcher.has_failed().then(|| Instant::now() + POLL);
-        });
     }
 
     /// Makes `library` the one that keystrokes are scored in, with any edits since `revision`.

@@ -67,7 +67,8 @@ impl Snapshot {
             .or_else(|| self.ids.get(&file).copied())
     }
 
-    fn buffer(&self, id: SkillId) -> Option<&Open> {
+    /// A skill's own file, if it is open.
+    pub fn buffer(&self, id: SkillId) -> Option<&Open> {
         self.documents(id).map(|(_, open)| open).find(|open| open.is_skill)
     }
 

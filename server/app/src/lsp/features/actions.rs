@@ -7,6 +7,7 @@ use serde_json::json;
 use skill_analysis::context::Context;
 use skill_analysis::finding::{Finding, Fix, FixKind};
 use skill_analysis::fixes::{exclusion, triggers};
+use skill_analysis::prose::quote;
 use skill_analysis::severity::Severity;
 use skill_analysis::source::Position;
 use skill_analysis::span::Span;
@@ -25,7 +26,7 @@ pub fn actions(cursor: &Cursor, context: CodeActionContext) -> CodeActionRespons
     };
     let cx = cursor.context();
     let mut actions = match (wants(&CodeActionKind::QUICKFIX), cursor.open.is_skill) {
-        (true, true) => for_findings(cursor, &cx),
+        (true, true) => [for_findings(cursor, &cx), for_tone(cursor)].concat(),
         (true, false) => for_tests(cursor, &cx),
         (false, _) => Vec::new(),
     };
@@ -69,6 +70,22 @@ fn for_findings(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
             quick_fix(cursor, fix, diagnostics::of_finding(&cursor.snapshot, cx.id, finding))
         })
         .collect()
+}
+
+/// The rewritten sentences of the review's hints.
+fn for_tone(cursor: &Cursor) -> Vec<CodeAction> {
+    let hints = diagnostics::review_hints(&cursor.snapshot, &cursor.open);
+    let actions = hints.iter().filter(|hint| cursor.is_level_with(&hint.span)).filter_map(|hint| {
+        let edit = hint.edit.as_ref()?;
+        Some(CodeAction {
+            title: format!("Reword as {}", quote(&edit.text)),
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![diagnostics::of_hint(&cursor.open, hint)]),
+            edit: Some(cursor.snapshot.replacement(&cursor.open, &edit.apply(&cursor.open.text))),
+            ..Default::default()
+        })
+    });
+    actions.collect()
 }
 
 /// In a trigger-test file, the fixes to the description for the queries that go wrong.

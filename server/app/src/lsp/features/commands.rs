@@ -10,10 +10,11 @@ use skill_analysis::scores::Query;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
-use crate::commands::{audit, report};
+use crate::commands::{audit, report, review};
 use crate::lsp::server::off_thread;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::Shared;
+use crate::workspace;
 
 const RANK: &str = "skill-analyzer.rank";
 const SAVE_TEST: &str = "skill-analyzer.saveTest";
@@ -66,6 +67,14 @@ impl Call {
             AUDIT => {
                 let id = self.skill()?;
                 self.open_page(id, "audit", &audit::markdown(library, id))
+            }
+            REVIEW => {
+                let id = self.skill()?;
+                let text = match self.snapshot.buffer(id) {
+                    Some(open) => open.text.to_string(),
+                    None => workspace::read_text(&library.entry(id).file)?.0,
+                };
+                self.open_page(id, "review", &review::markdown(library, id, &text))
             }
             REPORT => {
                 let assessments = library.assess_all(&library.own_ids().collect::<Vec<_>>(), || ());

@@ -7,6 +7,7 @@ use skill_analysis::context::Context;
 use skill_analysis::finding::Finding;
 use skill_analysis::install::{SkillId, SuiteFile};
 use skill_analysis::queries::{self, Origin, Request, Trial};
+use skill_analysis::review::{self, Hint};
 use skill_analysis::rules::form;
 use skill_analysis::severity::Severity;
 use skill_analysis::span::Span;
@@ -21,6 +22,9 @@ const SOURCE: &str = "skill-analyzer";
 /// The code of what is shown in an open trigger-test file. The `test` command reports the same.
 const TRIGGER_TEST: &str = "trigger-test";
 
+/// The code of the hints from `review`.
+const REVIEW: &str = "review";
+
 /// The diagnostics of one open document.
 pub fn of_document(snapshot: &Snapshot, id: SkillId, file: &Path, open: &Open) -> Vec<Diagnostic> {
     if !open.is_skill {
@@ -31,21 +35,49 @@ pub fn of_document(snapshot: &Snapshot, id: SkillId, file: &Path, open: &Open) -
     findings.retain(|finding| {
         snapshot.indexed || form::RULES.iter().any(|rule| rule.id == finding.rule)
     });
+    of_buffer(snapshot, id, &findings, open)
+}
+
+fn of_findings(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Diagnostic> {
     findings.iter().map(|finding| of_finding(snapshot, id, finding)).collect()
+}
+
+fn of_buffer(
+    snapshot: &Snapshot,
+    id: SkillId,
+    findings: &[Finding],
+    open: &Open,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = of_findings(snapshot, id, findings);
+    diagnostics.extend(review_hints(snapshot, open).iter().map(|hint| of_hint(open, hint)));
+    diagnostics
+}
+
+/// The line-level findings of `review`, where the settings ask for them.
+pub fn review_hints(snapshot: &Snapshot, open: &Open) -> Vec<Hint> {
+    if snapshot.library.config().review_hints { review::hints(&open.text) } else { Vec::new() }
+}
+
+pub fn of_hint(open: &Open, hint: &Hint) -> Diagnostic {
+    let message = format!("{}: {}", hint.dimension, hint.message);
+    diagnostic(convert::text_range(&open.text, &hint.span), Severity::Low, REVIEW, message)
 }
 
 /// All that is published for a skill: its file, open or not, and its open trigger tests.
 pub fn of_skill(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Publication> {
     let entry = snapshot.library.entry(id);
-    let own = || findings.iter().map(|finding| of_finding(snapshot, id, finding)).collect();
     let open = snapshot.documents(id).map(|(file, open)| {
-        let diagnostics = if open.is_skill { own() } else { of_tests(snapshot, id, file) };
+        let diagnostics = if open.is_skill {
+            of_buffer(snapshot, id, findings, open)
+        } else {
+            of_tests(snapshot, id, file)
+        };
         Publication::new(file, open.uri.clone(), Some(open.version), diagnostics)
     });
     let is_closed = !snapshot.open.contains_key(&entry.file) && !entry.place.read_only;
     let closed = convert::uri(&entry.file)
         .filter(|_| is_closed)
-        .map(|uri| Publication::new(&entry.file, uri, None, own()));
+        .map(|uri| Publication::new(&entry.file, uri, None, of_findings(snapshot, id, findings)));
     open.chain(closed).collect()
 }
 

@@ -9,7 +9,7 @@ use skill_analysis::description::Trigger;
 use skill_analysis::hosts::parsing::{self, FieldSpec};
 use skill_analysis::install::SkillId;
 use skill_analysis::prose::{and_list, clip, percent, quote};
-use skill_analysis::queries::{self, Origin, Request};
+use skill_analysis::queries::{self, FIRES, Origin, Request};
 use skill_analysis::risks::{Level, Risk};
 use skill_analysis::span::Span;
 use skill_analysis::text;
@@ -169,18 +169,11 @@ fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
         .map(|other| format!("`{}`", cx.name_of(other)))
         .collect_vec();
     let routing = routing(cx, &trigger.text);
-    let parts = if others.is_empty() {
-        [routing, "No other skill lists this phrase.".into()]
-    } else {
-        [
-            format!(
-                "**Leave this phrase to one skill.** It is also a trigger of {}.",
-                md(&and_list(others))
-            ),
-            routing,
-        ]
-    };
-    format!("{}\n\n{PREDICTED}", parts.join("\n\n"))
+    let also = format!(
+        "**Leave this phrase to one skill.** It is also a trigger of {}.\n\n",
+        md(&and_list(&others))
+    );
+    format!("{}{routing}\n\n{PREDICTED}", if others.is_empty() { "" } else { &also })
 }
 
 /// Who wins a request, and why.
@@ -194,7 +187,12 @@ fn routing(cx: &Context<'_>, request: &str) -> String {
     let verdict = match trial.lost_to() {
         _ if !trial.reliable => "The languages differ, so the router can't say who wins".to_owned(),
         Some(winner) => format!("`{}` wins", cx.name_of(winner.skill)),
-        None if trial.fires() => "This skill wins".to_owned(),
+        None if trial.fires() => match trial.rival.filter(|rival| rival.probability >= FIRES) {
+            Some(rival) => {
+                format!("This skill leads, but `{}` would also fire on", cx.name_of(rival.skill))
+            }
+            None => "This skill wins".to_owned(),
+        },
         None => "No skill fires on".to_owned(),
     };
     let rival = trial.rival.iter().map(|route| (route.skill, route.probability));

@@ -3,9 +3,16 @@
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use skill_analysis::decode::{self, Encoding};
+
+/// How the name of a file that is still being written starts.
+const UNFINISHED: &str = ".skill-analyzer-unfinished-";
+
+/// No write takes this long, so an older unfinished file is a killed run's.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// Replaces a file's content in one step, keeping its permissions and any link to it.
 pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
@@ -35,9 +42,10 @@ fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let target: PathBuf = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
     let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
+    remove_abandoned(folder);
     // Not the builder's own open, whose files only their owner can read.
     let mut new = tempfile::Builder::new()
-        .prefix(".skill-analyzer-")
+        .prefix(UNFINISHED)
         .make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
@@ -46,6 +54,18 @@ fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     new.as_file().sync_all()?;
     new.persist(&target)?;
     Ok(())
+}
+
+fn remove_abandoned(folder: &Path) {
+    for file in folder.read_dir().into_iter().flatten().flatten() {
+        let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if file.file_name().to_string_lossy().starts_with(UNFINISHED)
+            && age() > Some(ABANDONED_AFTER)
+        {
+            // It is only litter, so failing to remove it stops nothing.
+            let _ = fs::remove_file(file.path());
+        }
+    }
 }
 
 #[cfg(unix)]
@@ -63,6 +83,17 @@ mod tests {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     use super::*;
+
+    #[test]
+    fn the_next_write_clears_up_after_a_killed_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, recent] =
+            ["old", "recent"].map(|name| folder.path().join(format!("{UNFINISHED}{name}")));
+        fs::File::create(&old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        fs::File::create(&recent).unwrap();
+        write(&folder.path().join("SKILL.md"), b"new").unwrap();
+        assert_eq!([old.exists(), recent.exists()], [false, true]);
+    }
 
     #[test]
     fn keeps_links_and_permissions() {

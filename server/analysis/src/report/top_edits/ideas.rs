@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{State, Totals, cost, costly};
-use crate::conflict::Conflict;
+use crate::conflict::{Band, Conflict};
 use crate::context::Context;
 use crate::debug::resolution::Resolution;
 use crate::description::{TriggerKind, edit};
@@ -15,7 +15,7 @@ use crate::install::{Entry, SkillId};
 use crate::library::Library;
 use crate::report::advice::{Advice, Fate};
 use crate::risks::Level;
-use crate::rules::{self, pairs};
+use crate::rules::{self, Rule, pairs};
 use crate::severity::Severity;
 use crate::skill::Skill;
 
@@ -51,13 +51,16 @@ pub(super) fn ranked(state: &State<'_>, totals: Totals) -> Vec<(Idea, f64)> {
     let mut failing = Vec::new();
     for (&id, findings) in &state.findings {
         let lost: i64 = costly(findings).map(cost).sum();
-        let idea_of = |finding: &&Finding| match finding.rival.map(group) {
-            Some(rival) if pairs::RULES.iter().any(|rule| rule.id == finding.rule) => {
-                Idea::Settle(id.min(rival), id.max(rival))
-            }
-            _ => Idea::Mend(id, finding.rule),
-        };
-        for (idea, found) in costly(findings).into_group_map_by(idea_of) {
+        let is_of_pair = |finding: &Finding| pairs::RULES.iter().any(|rule| rule.id == finding.rule);
+        let rivals = costly(findings).filter(|it| is_of_pair(it)).filter_map(|it| it.rival);
+        let rivals = rivals.map(group).collect_vec();
+        let ideas = costly(findings).flat_map(|finding| {
+            let rival = finding.rival.map(group).filter(|rival| rivals.contains(rival));
+            let settle = rival.map(|rival| Idea::Settle(id.min(rival), id.max(rival)));
+            let mend = (!is_of_pair(finding)).then_some(Idea::Mend(id, finding.rule));
+            settle.into_iter().chain(mend).map(move |idea| (idea, finding))
+        });
+        for (idea, found) in ideas.into_group_map() {
             let costs = found.iter().copied().map(cost);
             let is_pair = matches!(idea, Idea::Settle(..));
             let points = if is_pair { costs.sum() } else { costs.max().unwrap_or(0) };
@@ -93,19 +96,8 @@ impl Idea {
             Self::Settle(a, b) if [a, b].iter().any(|&id| library.skill(id).refusal.is_some()) => {
                 None
             }
-            Self::Settle(a, b) => merge(library, a, b).or_else(|| {
-                let fix = Resolution::new(library, a, b).fix?;
-                Some(Made::of(library, vec![a, b], fix))
-            }),
-            Self::Mend(id, rule) => {
-                let cx = Context::new(library, id);
-                let findings = rules::find(rule)?.findings(&cx);
-                let worst = findings.iter().sorted_by(|a, b| b.severity.cmp(&a.severity));
-                let mut fixes = worst.take(FINDINGS_ASKED).flat_map(|finding| cx.fixes(finding));
-                let fix = fixes.find(|fix| fix.kind != FixKind::Silence)?;
-                let title = format!("In {}: {}", cx.skill.name, fix.title);
-                Some(Made::of(library, vec![id], Fix { title, ..fix }))
-            }
+            Self::Settle(a, b) => merge(library, a, b).or_else(|| reword(library, a, b)),
+            Self::Mend(id, rule) => mend(library, id, rules::find(rule)?, |_| true),
         }
     }
 }
@@ -122,6 +114,29 @@ impl Made {
     pub fn edited(&self) -> impl Iterator<Item = SkillId> {
         self.entries.iter().map(|(id, _)| *id)
     }
+}
+
+fn mend(library: &Library, id: SkillId, rule: &Rule, wanted: impl Fn(&Finding) -> bool) -> Option<Made> {
+    let cx = Context::new(library, id);
+    let findings = rule.findings(&cx).into_iter().filter(wanted);
+    let worst = findings.sorted_by(|a, b| b.severity.cmp(&a.severity)).take(FINDINGS_ASKED);
+    let mut fixes = worst.flat_map(|finding| cx.fixes(&finding));
+    let fix = fixes.find(|fix| fix.kind != FixKind::Silence)?;
+    let title = format!("In {}: {}", cx.skill.name, fix.title);
+    Some(Made::of(library, vec![id], Fix { title, ..fix }))
+}
+
+fn reword(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
+    let resolution = Resolution::new(library, a, b);
+    if resolution.conflict.band > Band::Pass {
+        return Some(Made::of(library, vec![a, b], resolution.fix?));
+    }
+    // All that these two share is a trigger, so they need no exclusions.
+    let giver = resolution.wordings.iter().find(|wording| !wording.gives_up.is_empty())?.skill;
+    let other = library.standing_copy(if giver == a { b } else { a });
+    let is_against = |found: &Finding| found.rival.is_some_and(|it| library.standing_copy(it) == other);
+    let made = mend(library, giver, &pairs::duplicate_trigger::RULE, is_against)?;
+    Some(Made { skills: vec![giver, other], ..made })
 }
 
 /// A merge always gains more than a rewording and is harder to undo, so it takes confidence.

@@ -22,6 +22,7 @@ use crate::finding::Finding;
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::rules::triggers;
+use crate::skill::Skill;
 
 /// How many ideas are tried at a time.
 const BATCH: usize = 8;
@@ -54,6 +55,8 @@ pub struct Change {
     pub skill: SkillId,
     pub before: String,
     pub after: String,
+    /// The listing before and after, where that changes. It is free of YAML's quotes and escapes.
+    pub listing: Option<[String; 2]>,
 }
 
 /// The library with the edits so far, and the findings of each skill that counts.
@@ -159,9 +162,7 @@ impl State<'_> {
         let group = |id| self.library.standing_copy(id);
         let kept =
             entries.iter().filter(|(id, _)| merge.is_none_or(|it| group(it.goes) != group(*id)));
-        let changes = kept.map(|(id, entry)| {
-            Change::between(*id, self.library.skill(*id).source.head(), entry.skill.source.head())
-        });
+        let changes = kept.map(|(id, new)| Change::between(*id, self.library.skill(*id), &new.skill));
         let changes = changes.collect();
 
         self.library = self.library.with(entries);
@@ -193,8 +194,10 @@ impl Tried {
 }
 
 impl Change {
-    fn between(skill: SkillId, old: &str, new: &str) -> Self {
-        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect_vec());
+    pub fn between(skill: SkillId, old: &Skill, new: &Skill) -> Self {
+        let is_reworded = old.listing != new.listing && old.frontmatter.problem.is_none();
+        let listing = is_reworded.then(|| [old, new].map(|skill| skill.listing.clone()));
+        let [old, new] = [old, new].map(|it| it.source.head().split_inclusive('\n').collect_vec());
         let same = |(a, b): &(&&str, &&str)| a == b;
         let mut start = old.iter().zip(&new).take_while(same).count();
         let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(same).count();
@@ -203,7 +206,7 @@ impl Change {
             start = start.saturating_sub(1);
         }
         let [before, after] = [old, new].map(|lines| lines[start..lines.len() - end].concat());
-        Self { skill, before, after }
+        Self { skill, before, after, listing }
     }
 }
 

@@ -54,6 +54,7 @@ fn a_skill_that_went_is_not_edited_again() {
 
 #[test]
 fn an_insertion_comes_with_the_line_before_it() {
-    let change = Change::between(0, "---\nb: 2\n---\n", "---\na: 1\nb: 2\n---\n");
+    let skill = |text| Skill::parse("demo", text, Default::default());
+    let change = Change::between(0, &skill("---\nb: 2\n---\n"), &skill("---\na: 1\nb: 2\n---\n"));
     assert_eq!((&*change.before, &*change.after), ("---\n", "---\na: 1\n"));
 }

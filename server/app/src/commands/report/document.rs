@@ -78,6 +78,14 @@ pub struct Merge<'a> {
 #[derive(Serialize)]
 pub struct Change<'a> {
     pub path: &'a str,
+    /// The whole lines of the file that change.
+    pub lines: Rewording,
+    /// The description, with `when_to_use` on a line of its own. Absent when it stays the same.
+    pub listing: Option<Rewording>,
+}
+
+#[derive(Serialize)]
+pub struct Rewording {
     pub before: String,
     pub after: String,
 }
@@ -106,8 +114,7 @@ pub struct Resolution<'a> {
     pub summary: String,
     pub ambiguous: Option<Ambiguous>,
     pub overlap_after: Option<u8>,
-    /// Of each description that changes, with `when_to_use` on a line of its own.
-    pub wordings: Vec<Change<'a>>,
+    pub changes: Vec<Change<'a>>,
 }
 
 #[derive(Serialize)]

@@ -18,7 +18,7 @@ use skill_analysis::trigger_tests::rounded;
 
 use super::document::{
     Advice, Ambiguous, Change, Cluster, Conflict, Counts, Document, DuplicateTrigger, Heatmap,
-    Merge, PairCounts, Resolution, RuleCount, Skill, TopEdit, Totals,
+    Merge, PairCounts, Resolution, Rewording, RuleCount, Skill, TopEdit, Totals,
 };
 use crate::commands::check::json::Pair;
 use crate::output::{self, JSON_VERSION};
@@ -62,9 +62,7 @@ impl<'a> Document<'a> {
                 health_after: to_places(edit.health_after, 2),
                 findings_cleared: edit.findings_cleared,
                 merge: edit.merge.map(|fate| Merge::new(library, fate)),
-                changes: (edit.changes.into_iter())
-                    .map(|it| Change { path: path(it.skill), before: it.before, after: it.after })
-                    .collect(),
+                changes: edit.changes.into_iter().map(|it| Change::new(library, it)).collect(),
             });
         let duplicate_triggers = duplicates.into_iter().map(|found| DuplicateTrigger {
             skills: paths(&found.skills),
@@ -175,13 +173,23 @@ impl<'a> Merge<'a> {
     }
 }
 
+impl<'a> Change<'a> {
+    fn new(library: &'a Library, change: top_edits::Change) -> Self {
+        Self {
+            path: &library.entry(change.skill).path,
+            lines: Rewording { before: change.before, after: change.after },
+            listing: change.listing.map(|[before, after]| Rewording { before, after }),
+        }
+    }
+}
+
 impl<'a> Resolution<'a> {
     fn new(library: &'a Library, contest: &Contest) -> Self {
         let found = resolution::Resolution::new(library, contest.a, contest.b);
-        let wordings = found.wordings.into_iter().map(|wording| Change {
-            path: &library.entry(wording.skill).path,
-            before: library.skill(wording.skill).listing.clone(),
-            after: wording.description,
+        let edits = found.fix.iter().flat_map(|fix| &fix.edits);
+        let changes = edits.map(|(id, edit)| {
+            let skill = library.skill(*id);
+            Change::new(library, top_edits::Change::between(*id, skill, &skill.edited(edit)))
         });
         Self {
             strategy: found.strategy,
@@ -192,7 +200,7 @@ impl<'a> Resolution<'a> {
                 probabilities: found.probabilities.map(rounded),
             }),
             overlap_after: found.overlap_after,
-            wordings: wordings.collect(),
+            changes: changes.collect(),
         }
     }
 }

@@ -56,6 +56,11 @@ export interface Merge {
 
 export interface Change {
   path: string;
+  lines: Rewording;
+  listing: Rewording | null;
+}
+
+export interface Rewording {
   before: string;
   after: string;
 }
@@ -80,7 +85,7 @@ export interface Resolution {
   summary: string;
   ambiguous: { query: string; origin: string; probabilities: [number, number] } | null;
   overlap_after: number | null;
-  wordings: Change[];
+  changes: Change[];
 }
 
 export interface Cluster {

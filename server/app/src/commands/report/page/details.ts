@@ -103,17 +103,17 @@ function fix(pair: Pair, { advice, resolution }: Conflict): Child {
   const after = resolution.overlap_after;
   const title = advice.merge && resolution.strategy !== "merge" ? "Or keep both" : "The fix";
   const side = (skill: Skill) => {
-    const wording = resolution.wordings.find((wording) => wording.path === skill.path);
+    const change = resolution.changes.find((change) => change.path === skill.path);
     return el(
       "div.side",
       el("h3", skill.name),
-      wording ? el("p.text", changed(wording)) : el("p.empty", "No change."),
+      change ? el("p.text", changed(change)) : el("p.empty", "No change."),
     );
   };
   return [
     el("h3", `${title} `, after !== null && el("span.and", `overlap ${pair.overlap} → ${after}`)),
     el("p", prose(resolution.summary)),
-    resolution.wordings.length > 0 && el("div.sides", side(pair.a), side(pair.b)),
+    resolution.changes.length > 0 && el("div.sides", side(pair.a), side(pair.b)),
   ];
 }
 

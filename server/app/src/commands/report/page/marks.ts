@@ -38,7 +38,8 @@ export function shared(skill: Skill, other: Skill): Child[] {
 /** The new text, with removed words struck out. `short` leaves out what is far from a change. */
 export function changed(change: Change, short = false): Child[] {
   const words = (text: string) => text.trimEnd().match(/\s*\S+/g) ?? [];
-  const runs = diff(words(change.before), words(change.after));
+  const { before, after } = change.listing ?? change.lines;
+  const runs = diff(words(before), words(after));
   return runs.map(([kind, run], at) => {
     if (kind !== "same") return el(kind, run.join(""));
     const head = at === 0 ? 0 : CONTEXT;

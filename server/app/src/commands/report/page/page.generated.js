@@ -137,7 +137,8 @@
   }
   function changed(change, short = false) {
     const words = (text) => text.trimEnd().match(/\s*\S+/g) ?? [];
-    const runs = diff(words(change.before), words(change.after));
+    const { before, after } = change.listing ?? change.lines;
+    const runs = diff(words(before), words(after));
     return runs.map(([kind, run], at) => {
       if (kind !== "same") return el(kind, run.join(""));
       const head = at === 0 ? 0 : CONTEXT;
@@ -260,17 +261,17 @@
     const after = resolution.overlap_after;
     const title = advice.merge && resolution.strategy !== "merge" ? "Or keep both" : "The fix";
     const side = (skill) => {
-      const wording = resolution.wordings.find((wording2) => wording2.path === skill.path);
+      const change = resolution.changes.find((change2) => change2.path === skill.path);
       return el(
         "div.side",
         el("h3", skill.name),
-        wording ? el("p.text", changed(wording)) : el("p.empty", "No change.")
+        change ? el("p.text", changed(change)) : el("p.empty", "No change.")
       );
     };
     return [
       el("h3", `${title} `, after !== null && el("span.and", `overlap ${pair.overlap} \u2192 ${after}`)),
       el("p", prose(resolution.summary)),
-      resolution.wordings.length > 0 && el("div.sides", side(pair.a), side(pair.b))
+      resolution.changes.length > 0 && el("div.sides", side(pair.a), side(pair.b))
     ];
   }
   function untried({ a, b }) {

@@ -51,7 +51,8 @@ pub(super) fn ranked(state: &State<'_>, totals: Totals) -> Vec<(Idea, f64)> {
     let mut failing = Vec::new();
     for (&id, findings) in &state.findings {
         let lost: i64 = costly(findings).map(cost).sum();
-        let is_of_pair = |finding: &Finding| pairs::RULES.iter().any(|rule| rule.id == finding.rule);
+        let is_of_pair =
+            |finding: &Finding| pairs::RULES.iter().any(|rule| rule.id == finding.rule);
         let rivals = costly(findings).filter(|it| is_of_pair(it)).filter_map(|it| it.rival);
         let rivals = rivals.map(group).collect_vec();
         let ideas = costly(findings).flat_map(|finding| {
@@ -116,7 +117,12 @@ impl Made {
     }
 }
 
-fn mend(library: &Library, id: SkillId, rule: &Rule, wanted: impl Fn(&Finding) -> bool) -> Option<Made> {
+fn mend(
+    library: &Library,
+    id: SkillId,
+    rule: &Rule,
+    wanted: impl Fn(&Finding) -> bool,
+) -> Option<Made> {
     let cx = Context::new(library, id);
     let findings = rule.findings(&cx).into_iter().filter(wanted);
     let worst = findings.sorted_by(|a, b| b.severity.cmp(&a.severity)).take(FINDINGS_ASKED);
@@ -134,7 +140,8 @@ fn reword(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
     // All that these two share is a trigger, so they need no exclusions.
     let giver = resolution.wordings.iter().find(|wording| !wording.gives_up.is_empty())?.skill;
     let other = library.standing_copy(if giver == a { b } else { a });
-    let is_against = |found: &Finding| found.rival.is_some_and(|it| library.standing_copy(it) == other);
+    let is_against =
+        |found: &Finding| found.rival.is_some_and(|it| library.standing_copy(it) == other);
     let made = mend(library, giver, &pairs::duplicate_trigger::RULE, is_against)?;
     Some(Made { skills: vec![giver, other], ..made })
 }

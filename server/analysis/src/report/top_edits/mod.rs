@@ -162,7 +162,8 @@ impl State<'_> {
         let group = |id| self.library.standing_copy(id);
         let kept =
             entries.iter().filter(|(id, _)| merge.is_none_or(|it| group(it.goes) != group(*id)));
-        let changes = kept.map(|(id, new)| Change::between(*id, self.library.skill(*id), &new.skill));
+        let changes =
+            kept.map(|(id, new)| Change::between(*id, self.library.skill(*id), &new.skill));
         let changes = changes.collect();
 
         self.library = self.library.with(entries);

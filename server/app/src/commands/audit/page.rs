@@ -4,6 +4,7 @@
 
 use anstyle::Style;
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
 use crate::output::{self, BAD, BOLD, DIM, GOOD, PREDICTION, WARN, plain};
 
@@ -14,7 +15,7 @@ const WIDTH: usize = 100;
 const STYLES: [(&[&str], Style); 4] = [
     (&["pass"], GOOD),
     (&["warn", "medium"], WARN),
-    (&["fail", "high", "error", "dead"], BAD),
+    (&["fail", "high", "critical", "error", "dead"], BAD),
     (&["skipped"], DIM),
 ];
 
@@ -95,6 +96,31 @@ impl Page {
         }
     }
 
+    /// A numbered item. Each of its lines is a remark (` `), or text that goes (`-`) or comes (`+`).
+    pub fn step(&mut self, number: usize, title: &str, lines: &[(char, String)]) {
+        let line = |(sign, text): &(char, String)| match (self.is_markdown, sign) {
+            (true, '-') => format!("\n       - Remove: {}", inline(text)),
+            (true, '+') => format!("\n       - Add: {}", inline(text)),
+            (true, _) => format!("\n     - {}", inline(text)),
+            (false, '-') => format!("\n        {BAD}-{BAD:#} {}", fill(text, 10)),
+            (false, '+') => format!("\n        {GOOD}+{GOOD:#} {}", fill(text, 10)),
+            (false, _) => format!("\n      {}", fill(text, 6)),
+        };
+        let title = match self.is_markdown {
+            true => format!("{number}. **{}**", inline(title.trim())),
+            false => format!("{number:4}. {BOLD}{}{BOLD:#}", fill(title, 6)),
+        };
+        let block = format!("{title}{}", lines.iter().map(line).format(""));
+        self.blocks.push(block);
+    }
+
+    /// Lines that must keep their columns.
+    pub fn figure(&mut self, lines: &[String]) {
+        // A fence could be closed by what it holds; an indented block can't.
+        let indent = if self.is_markdown { "    " } else { "  " };
+        self.blocks.push(lines.iter().map(|line| format!("{indent}{}", plain(line))).join("\n"));
+    }
+
     /// Lines that open with `+`, `-` or a space.
     pub fn diff(&mut self, lines: impl IntoIterator<Item = (char, String)>) {
         let lines = lines.into_iter();
@@ -140,7 +166,11 @@ fn inline(text: &str) -> String {
         !piece.is_empty() && piece.chars().all(|c| c.is_alphanumeric() || " -_:./".contains(c))
     };
     let pieces = text.split('`').collect_vec();
-    if pieces.len() % 2 == 0 || !pieces.iter().skip(1).step_by(2).all(|piece| is_name(piece)) {
+    // Two backticks in a row close no span.
+    if pieces.len() % 2 == 0
+        || text.contains("``")
+        || !pieces.iter().skip(1).step_by(2).all(|piece| is_name(piece))
+    {
         return output::markdown(text);
     }
     let piece = |(at, piece): (usize, &str)| match at % 2 {
@@ -148,6 +178,11 @@ fn inline(text: &str) -> String {
         _ => format!("`{piece}`"),
     };
     pieces.into_iter().enumerate().map(piece).collect()
+}
+
+/// `text` with spaces after it, up to `width` columns of a terminal.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 /// `text` after `lead`, with later lines indented as far.
@@ -160,7 +195,7 @@ fn fill(text: &str, indent: usize) -> String {
     let room = WIDTH.saturating_sub(indent).max(40);
     let (mut filled, mut used) = (String::new(), 0);
     for word in plain(text).split(' ').filter(|word| !word.is_empty()) {
-        let length = word.chars().count();
+        let length = word.width();
         if used > 0 && used + 1 + length > room {
             filled += &format!("\n{:indent$}", "");
             used = 0;
@@ -183,7 +218,7 @@ fn markdown_table<const N: usize>(rows: &[[String; N]]) -> String {
 }
 
 fn columns<const N: usize>(rows: &[[String; N]]) -> String {
-    let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let width = |at: usize| rows.iter().map(|row| plain(&row[at]).width()).max().unwrap_or(0);
     let widths = (0..N - 1).map(width).collect_vec();
     let indent = 2 + widths.iter().map(|width| width + 2).sum::<usize>();
     let line = |(number, row): (usize, &[String; N])| {
@@ -193,11 +228,30 @@ fn columns<const N: usize>(rows: &[[String; N]]) -> String {
         };
         let cells = row.iter().zip(&widths).map(|(cell, &width)| {
             let style = style_of(cell);
-            format!("{style}{:width$}{style:#}  ", plain(cell))
+            format!("{style}{}{style:#}  ", padded(&plain(cell), width))
         });
         let last = row[N - 1].lines().map(|line| fill(line, indent));
         let (style, joint) = (style_of(&row[N - 1]), format!("\n{:indent$}", ""));
         format!("  {}{style}{}{style:#}", cells.format(""), last.format(&joint))
     };
     rows.iter().enumerate().map(line).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_lines_up_wide_characters() {
+        let rows = [["Skill", "Health"], ["潮汐", "80"]].map(|row| row.map(String::from));
+        let text = anstream::adapter::strip_str(&columns(&rows)).to_string();
+        assert_eq!(text, "  Skill  Health\n  潮汐   80");
+    }
+
+    #[test]
+    fn only_plain_names_stay_code() {
+        assert_eq!(inline("`a-b` and *c*"), r"`a-b` and \*c\*");
+        assert_eq!(inline("`a|b`"), r"\`a\|b\`");
+        assert_eq!(inline("`a``b`"), r"\`a\`\`b\`");
+    }
 }

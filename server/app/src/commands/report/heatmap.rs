@@ -4,8 +4,8 @@ use itertools::Itertools;
 use skill_analysis::prose::clip;
 use unicode_width::UnicodeWidthStr;
 
-use super::blocks::padded;
 use super::document::Heatmap;
+use crate::commands::audit::page::padded;
 use crate::output::plain;
 
 /// As many rows as fit in 100 columns.

@@ -1,11 +1,11 @@
 //! The `report` command: a whole library's health, and the edits that matter most.
 
 mod against;
-mod blocks;
 mod document;
 mod gather;
 mod heatmap;
 mod html;
+mod items;
 mod outline;
 
 use std::path::PathBuf;
@@ -18,6 +18,7 @@ use skill_analysis::library::Library;
 use self::against::Earlier;
 use self::document::Document;
 use super::Status;
+use super::audit::page::Page;
 use super::check::FailOn;
 use super::common::Common;
 use crate::output;
@@ -74,8 +75,8 @@ pub fn run(args: Args) -> Result<Status> {
 
     let out = args.common.out.as_deref();
     match args.format {
-        Format::Text => output::text(out, &blocks::text(&outline::of(&document, top)))?,
-        Format::Markdown => output::raw(out, &blocks::markdown(&outline::of(&document, top)))?,
+        Format::Text => output::text(out, &outline::write(&document, top, Page::text))?,
+        Format::Markdown => output::raw(out, &outline::write(&document, top, Page::markdown))?,
         Format::Json => output::json(out, &document)?,
         Format::Html => output::raw(out, &html::page(&project.library, &document))?,
     }

@@ -140,7 +140,8 @@
     const { before, after } = change.listing ?? change.lines;
     const runs = diff(words(before), words(after));
     return runs.map(([kind, run], at) => {
-      if (kind !== "same") return el(kind, run.join(""));
+      if (kind !== "same")
+        return [/^\s*/.exec(run[0] ?? "")?.[0], el(kind, run.join("").trimStart())];
       const head = at === 0 ? 0 : CONTEXT;
       const tail = at === runs.length - 1 ? 0 : CONTEXT;
       if (!short || run.length <= head + tail + 3) return run.join("");

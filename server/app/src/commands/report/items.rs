@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, DiffTag};
 use skill_analysis::debug::resolution::Strategy;
 use skill_analysis::prose::{and_list, clip, count, percent, quote};
 
@@ -125,11 +125,14 @@ impl Item {
 fn changed(change: &Change<'_>) -> Vec<(char, String)> {
     let Rewording { before, after } = change.listing.as_ref().unwrap_or(&change.lines);
     let [before, after] = [before, after].map(|text| text.split_whitespace().collect_vec());
-    let diff = TextDiff::from_slices(&before, &after);
-    let runs = diff.iter_all_changes().chunk_by(|change| change.tag());
-    let runs = runs.into_iter().filter(|(tag, _)| *tag != ChangeTag::Equal).map(|(tag, words)| {
-        let sign = if tag == ChangeTag::Delete { '-' } else { '+' };
-        (sign, clip(&words.map(|word| word.value()).join(" "), CHANGE))
-    });
+    // In a description, the word before a new phrase only changes its comma.
+    let is_noise = |it: char| change.listing.is_some() && it.is_ascii_punctuation();
+    let [old, new] = [&before, &after]
+        .map(|words| words.iter().map(|word| word.trim_matches(is_noise)).collect_vec());
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+    let changes = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
+    let runs = changes.flat_map(|it| [('-', &before[it.old_range()]), ('+', &after[it.new_range()])]);
+    let runs = runs.filter(|(_, words)| !words.is_empty());
+    let runs = runs.map(|(sign, words)| (sign, clip(&words.join(" "), CHANGE)));
     [(' ', format!("In {}:", change.path))].into_iter().chain(runs).collect()
 }

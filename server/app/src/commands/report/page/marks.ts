@@ -8,7 +8,7 @@ import type { Skill } from "./library.ts";
 const LARGEST_DIFF = 250_000;
 
 /** How many unchanged words stay on each side of a change in a short view. */
-const CONTEXT = 7;
+const CONTEXT = 9;
 
 /** `skill`'s listing. Shared words that follow each other make one phrase. */
 export function shared(skill: Skill, other: Skill): Child[] {
@@ -37,7 +37,7 @@ export function shared(skill: Skill, other: Skill): Child[] {
 
 /** The new text, with removed words struck out. `short` leaves out what is far from a change. */
 export function changed(change: Change, short = false): Child[] {
-  const words = (text: string) => text.trimEnd().match(/\s*\S+/g) ?? [];
+  const words = (text: string) => text.trimEnd().match(/\s*(?:[\p{L}\p{N}_-]+|\S)/gu) ?? [];
   const { before, after } = change.listing ?? change.lines;
   const runs = diff(words(before), words(after));
   return runs.map(([kind, run], at) => {

@@ -112,7 +112,7 @@
 
   // server/app/src/commands/report/page/marks.ts
   var LARGEST_DIFF = 25e4;
-  var CONTEXT = 7;
+  var CONTEXT = 9;
   function shared(skill, other) {
     const text = skill.listing;
     const levels = new Uint8Array(text.length);
@@ -136,7 +136,7 @@
     return parts;
   }
   function changed(change, short = false) {
-    const words = (text) => text.trimEnd().match(/\s*\S+/g) ?? [];
+    const words = (text) => text.trimEnd().match(/\s*(?:[\p{L}\p{N}_-]+|\S)/gu) ?? [];
     const { before, after } = change.listing ?? change.lines;
     const runs = diff(words(before), words(after));
     return runs.map(([kind, run], at) => {

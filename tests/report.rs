@@ -2,6 +2,7 @@
 
 use std::fs::File;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Sandbox, diagnostics, repository, skill_text};
@@ -99,7 +100,7 @@ fn making_the_top_edits_raises_health_as_predicted_and_breaks_up_clusters() {
     let table =
         sandbox.run(&["report", OFF, "--against", "old.json", "--format", "markdown"]).stdout;
     assert!(
-        table.contains(&format!("| Health | {old:.2} | {new:.2} | {:+.2} |", new - old)),
+        table.contains(&format!("| Health | {old:.2} | {new:.2} | \\{:+.2} |", new - old)),
         "{table}"
     );
 }
@@ -160,7 +161,9 @@ fn a_skills_text_stays_text() {
 fn output_grows_in_step_with_the_skills_when_all_are_the_same() {
     let size = |skills: usize, command: &str| {
         let sandbox = Sandbox::new();
-        let line = |number| format!("tides-{number}: {TIDES} Trigger with \"low tide\".\n");
+        // Names of lone digits, which say nothing that could tell the skills apart.
+        let name = |number: usize| number.to_string().chars().join("-");
+        let line = |number| format!("tides-{}: {TIDES} Trigger with \"low tide\".\n", name(number));
         sandbox.write("list.txt", (1000..1000 + skills).map(line).collect::<String>());
         sandbox.json(&[command, "list.txt", OFF]).to_string().len()
     };

@@ -51,7 +51,12 @@ impl Advice {
             [false, false] => Level::Low,
             _ => Level::Medium,
         };
-        let is_critical = band == Band::Critical;
+        // An author who wrote a hand-off means to keep both.
+        let is_meant = library.hands_off(a, b) || library.hands_off(b, a);
+        let to_unite = |words_agree: bool| match is_meant {
+            true => Level::Low,
+            false => confidence([band == Band::Critical, words_agree]),
+        };
 
         let (inner, outer) = if first > second { (a, b) } else { (b, a) };
         let can_go = !library.entry(inner).place.read_only;
@@ -59,7 +64,7 @@ impl Advice {
         if class.is_some() && most >= UMBRELLA && least < UMBRELLA && can_go {
             return Self {
                 action: Action::Absorb,
-                confidence: confidence([is_critical, most >= WHOLLY]),
+                confidence: to_unite(most >= WHOLLY),
                 fate: Some(Fate { stays: outer, goes: inner }),
                 reason: format!(
                     "`{}` has {} of the keywords of `{}`, and more besides.",
@@ -74,7 +79,7 @@ impl Advice {
             let (stays, goes) = if weight(a) >= weight(b) { (a, b) } else { (b, a) };
             return Self {
                 action: Action::Merge,
-                confidence: confidence([is_critical, least >= MOSTLY]),
+                confidence: to_unite(least >= MOSTLY),
                 fate: Some(Fate { stays, goes }),
                 reason: format!("`{}` and `{}` describe the same job.", name(a), name(b)),
             };
@@ -126,6 +131,15 @@ mod tests {
     fn duplicates_of_equal_scope_merge() {
         let found = advice(Band::Critical, Some(Class::Duplicate), [0.8, 0.9]);
         assert_eq!((found.action, found.confidence), (Action::Merge, Level::High));
+    }
+
+    #[test]
+    fn a_hand_off_casts_doubt_on_a_merge() {
+        let tides = "Reads tide tables. Do NOT activate for: currents (use sea-state).";
+        let library = testing::described(&[("tides", tides), ("sea-state", "Reads tide tables.")]);
+        let (band, class) = (Band::Critical, Some(Class::Duplicate));
+        let conflict = Conflict { band, class, ..Conflict::new(&library, 0, 1) };
+        assert_eq!(Advice::new(&library, &conflict).confidence, Level::Low);
     }
 
     #[test]

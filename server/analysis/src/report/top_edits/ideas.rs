@@ -97,7 +97,7 @@ impl Idea {
             Self::Settle(a, b) if [a, b].iter().any(|&id| library.skill(id).refusal.is_some()) => {
                 None
             }
-            Self::Settle(a, b) => merge(library, a, b).or_else(|| reword(library, a, b)),
+            Self::Settle(a, b) => settle(library, a, b),
             Self::Mend(id, rule) => mend(library, id, rules::find(rule)?, |_| true),
         }
     }
@@ -132,10 +132,28 @@ fn mend(
     Some(Made::of(library, vec![id], Fix { title, ..fix }))
 }
 
-fn reword(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
-    let resolution = Resolution::new(library, a, b);
-    if resolution.conflict.band > Band::Pass {
-        return Some(Made::of(library, vec![a, b], resolution.fix?));
+/// A merge gains most and is hardest to undo. So it needs high confidence, or medium where no
+/// wording parts the two.
+fn settle(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
+    let conflict = Conflict::new(library, a, b);
+    let Advice { fate, confidence, .. } = Advice::new(library, &conflict);
+    let merged = |floor| Some(merge(library, fate.filter(|_| confidence >= floor)?, &conflict));
+    merged(Level::High).or_else(|| {
+        let resolution = Resolution::new(library, a, b);
+        let band = |overlap| Band::of(overlap, &library.config().bands);
+        let is_parted = resolution.overlap_after.is_some_and(|after| band(after) < Band::Fail);
+        let merged = if is_parted { None } else { merged(Level::Medium) };
+        merged.or_else(|| reword(library, resolution))
+    })
+}
+
+fn reword(library: &Library, resolution: Resolution) -> Option<Made> {
+    let Conflict { a, b, band, ref pair, .. } = resolution.conflict;
+    if band > Band::Pass {
+        let [first, second] = [a, b].map(|id| &library.skill(id).name);
+        let (before, after) = (pair.overlap, resolution.overlap_after?);
+        let title = format!("Tell {first} and {second} apart (overlap {before} → {after})");
+        return Some(Made::of(library, vec![a, b], Fix { title, ..resolution.fix? }));
     }
     // All that these two share is a trigger, so they need no exclusions.
     let giver = resolution.wordings.iter().find(|wording| !wording.gives_up.is_empty())?.skill;
@@ -146,12 +164,8 @@ fn reword(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
     Some(Made { skills: vec![giver, other], ..made })
 }
 
-/// A merge always gains more than a rewording and is harder to undo, so it takes confidence.
-fn merge(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
-    let conflict = Conflict::new(library, a, b);
-    let advice = Advice::new(library, &conflict);
-    let fate @ Fate { stays, goes } = advice.fate.filter(|_| advice.confidence > Level::Low)?;
-
+fn merge(library: &Library, fate: Fate, conflict: &Conflict) -> Made {
+    let Fate { stays, goes } = fate;
     let (cx, gone) = (Context::new(library, stays), library.skill(goes));
     let triggers = gone.parts.triggers.iter().zip(library.trigger_keys(goes));
     let moved = triggers.filter(|(trigger, key)| {
@@ -166,7 +180,7 @@ fn merge(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
     let emptied = library.installs().copies(goes).iter();
     let emptied = emptied.map(|&id| (id, Skill::unreadable("", String::new())));
     let skills = widened.map(|skill| (stays, skill)).into_iter().chain(emptied);
-    Some(Made {
+    Made {
         title: format!(
             "Merge {} into {} (overlap {})",
             gone.name, cx.skill.name, conflict.pair.overlap
@@ -174,7 +188,7 @@ fn merge(library: &Library, a: SkillId, b: SkillId) -> Option<Made> {
         skills: vec![stays, goes],
         entries: skills.map(|(id, skill)| (id, with_skill(library, id, skill))).collect(),
         merge: Some(fate),
-    })
+    }
 }
 
 fn with_skill(library: &Library, id: SkillId, skill: Skill) -> Entry {

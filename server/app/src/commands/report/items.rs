@@ -131,7 +131,8 @@ fn changed(change: &Change<'_>) -> Vec<(char, String)> {
         .map(|words| words.iter().map(|word| word.trim_matches(is_noise)).collect_vec());
     let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let changes = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    let runs = changes.flat_map(|it| [('-', &before[it.old_range()]), ('+', &after[it.new_range()])]);
+    let runs =
+        changes.flat_map(|it| [('-', &before[it.old_range()]), ('+', &after[it.new_range()])]);
     let runs = runs.filter(|(_, words)| !words.is_empty());
     let runs = runs.map(|(sign, words)| (sign, clip(&words.join(" "), CHANGE)));
     [(' ', format!("In {}:", change.path))].into_iter().chain(runs).collect()

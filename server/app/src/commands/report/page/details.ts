@@ -125,7 +125,7 @@ function untried({ a, b }: Pair): Child {
     el("h3", "The fix"),
     el(
       "p",
-      prose("New wording is tried for the worst pairs only; `--top 0` tries it for more."),
+      prose("New wording is tried for the worst pairs only; `--top` sets how many."),
       hasFiles && " For this one, run:",
     ),
     hasFiles && el("pre", `skill-analyzer compare ${word(a.path)} ${word(b.path)}`),

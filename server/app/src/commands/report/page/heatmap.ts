@@ -41,7 +41,7 @@ export function heatmap(rows: Skill[], pairs: Pair[], narrow: (skill: Skill) => 
       button("plain", () => turn(-1), "Previous"),
       button("plain", () => turn(1), "Next"),
     );
-  return el("div.card", el("div.toolbar", legend(), pager), holder);
+  return el("div.card", el("div.toolbar", legend(pages.length > 1), pager), holder);
 }
 
 /** Cuts between clusters where it can. */
@@ -57,7 +57,7 @@ function split(rows: Skill[]): Skill[][] {
   return pages;
 }
 
-function legend(): HTMLElement {
+function legend(isPaged: boolean): HTMLElement {
   const [pass, warn, fail] = report.heatmap.bands;
   const key = (kind: string, label: string) => el("span", el(`i.swatch.${kind}`), label);
   return el(
@@ -66,6 +66,7 @@ function legend(): HTMLElement {
     key("fail", `${warn + 1}–${fail} fail`),
     key("critical", `${fail + 1}–100 critical`),
     key("together", "one cluster"),
+    isPaged && el("span", "+N: rivals on other pages"),
   );
 }
 

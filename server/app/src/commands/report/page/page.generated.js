@@ -282,7 +282,7 @@
       el("h3", "The fix"),
       el(
         "p",
-        prose("New wording is tried for the worst pairs only; `--top 0` tries it for more."),
+        prose("New wording is tried for the worst pairs only; `--top` sets how many."),
         hasFiles && " For this one, run:"
       ),
       hasFiles && el("pre", `skill-analyzer compare ${word(a.path)} ${word(b.path)}`)
@@ -338,7 +338,7 @@
       button("plain", () => turn(-1), "Previous"),
       button("plain", () => turn(1), "Next")
     );
-    return el("div.card", el("div.toolbar", legend(), pager), holder);
+    return el("div.card", el("div.toolbar", legend(pages.length > 1), pager), holder);
   }
   function split(rows2) {
     const pages = [];
@@ -351,7 +351,7 @@
     }
     return pages;
   }
-  function legend() {
+  function legend(isPaged) {
     const [pass, warn, fail] = report.heatmap.bands;
     const key = (kind, label) => el("span", el(`i.swatch.${kind}`), label);
     return el(
@@ -359,7 +359,8 @@
       key("warn", `${pass + 1}\u2013${warn} warn`),
       key("fail", `${warn + 1}\u2013${fail} fail`),
       key("critical", `${fail + 1}\u2013100 critical`),
-      key("together", "one cluster")
+      key("together", "one cluster"),
+      isPaged && el("span", "+N: rivals on other pages")
     );
   }
   function grid(page, shown, narrow) {

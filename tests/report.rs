@@ -198,7 +198,8 @@ fn collisions_is_an_empty_list_when_there_are_none() {
 
 #[test]
 fn findings_point_into_a_list() {
-    let tides = "Reads 潮汐 tables for a harbour. Use when user says: 'plan my trip', 'low tide'.";
+    let tides =
+        "Reads 潮汐 tables for a harbour. Use when user says: \"low tide\", \"plan my trip\".";
     let trains =
         "Books rail tickets for a journey. Use when user says: 'next train', 'plan my trip'.";
     let skills = json!({"skills": [

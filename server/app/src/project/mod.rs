@@ -1,5 +1,6 @@
 //! What a command works on: the skills that its paths and flags name, as a library.
 
+mod items;
 mod list;
 mod location;
 pub mod saved;

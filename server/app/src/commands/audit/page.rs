@@ -167,7 +167,7 @@ fn inline(text: &str) -> String {
     };
     let pieces = text.split('`').collect_vec();
     // Two backticks in a row close no span.
-    if pieces.len() % 2 == 0
+    if pieces.len().is_multiple_of(2)
         || text.contains("``")
         || !pieces.iter().skip(1).step_by(2).all(|piece| is_name(piece))
     {

@@ -64,8 +64,9 @@ mod tests {
     const TIDES: &str = "Looks up tide times for a harbour. Use when asked for high or low water.";
 
     fn twins(count: usize, config: &str) -> Vec<Contest> {
-        let entry = |number| {
-            let name = format!("tides-{number}");
+        let entry = |number: usize| {
+            // Lone digits say nothing that could tell the skills apart.
+            let name = format!("tides-{}", number.to_string().chars().join("-"));
             testing::entry(&format!("{name}/SKILL.md"), &skill_text(&name, TIDES), &[])
         };
         let entries = (0..count).map(entry).collect();

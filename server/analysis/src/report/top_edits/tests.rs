@@ -3,7 +3,8 @@ use crate::report;
 use crate::testing::{self, skill_text};
 
 const TIDES: &str = "Looks up tide times for a harbour. Use when asked for high or low water.";
-const BREAD: &str = "Suggests sourdough recipes. Use when a baker asks about starters or proofing.";
+const BREAD: &str =
+    "Suggests sourdough recipes, whenever bakers need starters or proofing schedules.";
 
 fn library(files: &[(String, String)]) -> Library {
     testing::library(&files.iter().map(|(path, text)| (&**path, &**text)).collect_vec())

@@ -184,6 +184,17 @@ fn every_shell_completes_the_flags() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_a_commands_flag() {
+    let sandbox = Sandbox::new();
+    let script = sandbox.run(&["completions", "bash"]).stdout
+        + "COMP_WORDS=(skill-analyzer report --ag); COMP_CWORD=2\n\
+           _skill__analyzer skill-analyzer --ag report; echo \"${COMPREPLY[@]}\"";
+    let file = sandbox.write("complete.bash", script);
+    assert_eq!(Outcome::of(sandbox.program("bash").arg(file)).stdout, "--against\n");
+}
+
 #[test]
 fn our_own_skill_passes_the_strict_profile() {
     let (sandbox, skills) = (Sandbox::new(), repository().join("skills"));

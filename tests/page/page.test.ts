@@ -60,7 +60,8 @@ test("search, filters and a picked row narrow every section", async () => {
 
 test("the theme follows the system until it is switched", async () => {
   const { page } = await open(browser, team, { colorScheme: "dark" });
-  const ground = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  const ground = () =>
+    page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
   assert.equal(await ground(), "rgb(17, 20, 25)");
   await page.getByRole("button", { name: "Light / dark" }).click();
   assert.equal(await ground(), "rgb(245, 246, 248)");
@@ -69,7 +70,13 @@ test("the theme follows the system until it is switched", async () => {
 test("a skill's text stays text", async () => {
   const odd = `😀 Reads tide tables. </script><!--<script>alert(1)</script> <img src=x onerror=alert(2)> \`a\` | "b"\nUse when user says: "high water".`;
   const names = ["<b>tides</b>", "</script><i>"];
-  const { page, faults } = await open(browser, report(names.map((name) => [name, odd]), "off"));
+  const { page, faults } = await open(
+    browser,
+    report(
+      names.map((name) => [name, odd]),
+      "off",
+    ),
+  );
   await page.locator("#heatmap td[aria-label]").first().click();
   assert.equal(await page.locator("dialog h2").textContent(), names.join(" and "));
   assert.equal(await page.locator("dialog .text").first().textContent(), odd);
@@ -79,7 +86,8 @@ test("a skill's text stays text", async () => {
 });
 
 test("the page of 3,000 skills is as small as any, and finds each of them", async () => {
-  const word = (number: number) => [...`${number}`].map((digit) => `${"bdfgklmnpr"[+digit]}a`).join("");
+  const word = (number: number) =>
+    [...`${number}`].map((digit) => `${"bdfgklmnpr"[+digit]}a`).join("");
   const skills: Skills = Array.from({ length: 3000 }, (_, at) => {
     const [x, y, z] = [1, 2, 3].map((part) => word(part * 10_000 + (at >> 1)));
     return [`tool-${at}`, `Converts ${x} files to ${y} and ${z}. Use when user says: "${x} ${y}".`];
@@ -87,7 +95,10 @@ test("the page of 3,000 skills is as small as any, and finds each of them", asyn
   const { page, faults } = await open(browser, report(skills, "off"));
   assert.ok((await page.locator("*").count()) < 3000);
   await page.getByRole("button", { name: "Next" }).click();
-  assert.match((await page.locator(".pager span").textContent()) ?? "", /^Skills 31 to 60 of 3,000/);
+  assert.match(
+    (await page.locator(".pager span").textContent()) ?? "",
+    /^Skills 31 to 60 of 3,000/,
+  );
   await page.getByRole("searchbox").fill("tool-2999");
   await page.locator("#heatmap td[aria-label]").first().click();
   assert.equal(await page.locator("dialog h2").textContent(), "tool-2998 and tool-2999");

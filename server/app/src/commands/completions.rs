@@ -17,6 +17,8 @@ pub fn run(args: Args) -> Result<Status> {
     // The generator panics when a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "skill-analyzer", &mut script);
-    output::raw(None, &String::from_utf8(script)?)?;
+    // For Bash it spells the hyphen of our name in two ways, and then completes no command's flags.
+    let script = String::from_utf8(script)?.replace("skill__subcmd__analyzer", "skill__analyzer");
+    output::raw(None, &script)?;
     Ok(Status::Success)
 }

@@ -81,8 +81,11 @@ impl<'a> Text<'a> {
             [units[span.start], units[span.end], *keys.entry(key).or_insert(next)]
         };
         let words = text::words(&skill.listing, skill.language).into_iter().filter(|word| {
-            let is_negative = skill.parts.negative.iter().any(|it| it.contains(&word.span.start));
-            !word.stop && !is_negative && library.index().rarity(&word.stem) >= RARE
+            let triggers = skill.parts.triggers.iter().map(|trigger| &trigger.span);
+            let mut claims = skill.parts.statement.iter().chain(triggers);
+            !word.stop
+                && library.index().rarity(&word.stem) >= RARE
+                && claims.any(|claim| claim.contains(&word.span.start))
         });
         let words = words.map(|word| mark(&word.span, word.stem)).collect();
         let triggers = skill.parts.triggers.iter().zip(library.trigger_keys(shown.id));

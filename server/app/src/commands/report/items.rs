@@ -131,8 +131,13 @@ fn changed(change: &Change<'_>) -> Vec<(char, String)> {
         .map(|words| words.iter().map(|word| word.trim_matches(is_noise)).collect_vec());
     let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let changes = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    let runs =
-        changes.flat_map(|it| [('-', &before[it.old_range()]), ('+', &after[it.new_range()])]);
+    let changes = changes.map(|operation| (operation.old_range(), operation.new_range()));
+    // A lone word that both texts have is chance, and would break a phrase in two.
+    let changes = changes.coalesce(|first, next| match next.0.start - first.0.end {
+        ..=1 => Ok((first.0.start..next.0.end, first.1.start..next.1.end)),
+        _ => Err((first, next)),
+    });
+    let runs = changes.flat_map(|(old, new)| [('-', &before[old]), ('+', &after[new])]);
     let runs = runs.filter(|(_, words)| !words.is_empty());
     let runs = runs.map(|(sign, words)| (sign, clip(&words.join(" "), CHANGE)));
     [(' ', format!("In {}:", change.path))].into_iter().chain(runs).collect()

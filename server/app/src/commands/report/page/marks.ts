@@ -39,7 +39,7 @@ export function shared(skill: Skill, other: Skill): Child[] {
 export function changed(change: Change, short = false): Child[] {
   const words = (text: string) => text.trimEnd().match(/\s*(?:[\p{L}\p{N}_-]+|\S)/gu) ?? [];
   const { before, after } = change.listing ?? change.lines;
-  const runs = diff(words(before), words(after));
+  const runs = joined(diff(words(before), words(after)));
   return runs.map(([kind, run], at) => {
     if (kind !== "same")
       return [/^\s*/.exec(run[0] ?? "")?.[0], el(kind, run.join("").trimStart())];
@@ -51,6 +51,24 @@ export function changed(change: Change, short = false): Child[] {
 }
 
 type Run = ["same" | "del" | "ins", string[]];
+
+/** A lone word that both texts have is chance, so the changes around it become one. */
+function joined(runs: Run[]): Run[] {
+  const result: Run[] = [];
+  let [old, next]: [string[], string[]] = [[], []];
+  for (const [at, [kind, run]] of runs.entries()) {
+    const isInside = at > 0 && at < runs.length - 1;
+    if (kind === "same" && !(isInside && run.length === 1 && /\w/.test(run.join("")))) {
+      result.push(["del", old], ["ins", next], [kind, run]);
+      [old, next] = [[], []];
+      continue;
+    }
+    if (kind !== "ins") old = old.concat(run);
+    if (kind !== "del") next = next.concat(run);
+  }
+  result.push(["del", old], ["ins", next]);
+  return result.filter(([, run]) => run.length > 0);
+}
 
 /** By the longest common subsequence. */
 function diff(old: string[], next: string[]): Run[] {

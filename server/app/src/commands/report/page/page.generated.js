@@ -138,7 +138,7 @@
   function changed(change, short = false) {
     const words = (text) => text.trimEnd().match(/\s*(?:[\p{L}\p{N}_-]+|\S)/gu) ?? [];
     const { before, after } = change.listing ?? change.lines;
-    const runs = diff(words(before), words(after));
+    const runs = joined(diff(words(before), words(after)));
     return runs.map(([kind, run], at) => {
       if (kind !== "same")
         return [/^\s*/.exec(run[0] ?? "")?.[0], el(kind, run.join("").trimStart())];
@@ -147,6 +147,22 @@
       if (!short || run.length <= head + tail + 3) return run.join("");
       return `${run.slice(0, head).join("")} \u2026${run.slice(run.length - tail).join("")}`;
     });
+  }
+  function joined(runs) {
+    const result = [];
+    let [old, next] = [[], []];
+    for (const [at, [kind, run]] of runs.entries()) {
+      const isInside = at > 0 && at < runs.length - 1;
+      if (kind === "same" && !(isInside && run.length === 1 && /\w/.test(run.join("")))) {
+        result.push(["del", old], ["ins", next], [kind, run]);
+        [old, next] = [[], []];
+        continue;
+      }
+      if (kind !== "ins") old = old.concat(run);
+      if (kind !== "del") next = next.concat(run);
+    }
+    result.push(["del", old], ["ins", next]);
+    return result.filter(([, run]) => run.length > 0);
   }
   function diff(old, next) {
     if (old.length * next.length > LARGEST_DIFF) {

@@ -197,6 +197,19 @@ fn collisions_is_an_empty_list_when_there_are_none() {
 }
 
 #[test]
+fn inside_a_skills_folder_and_no_repository_its_siblings_are_rivals() {
+    let sandbox = twins();
+    std::fs::remove_dir(sandbox.root.join(".git")).unwrap();
+    for path in [&["SKILL.md"][..], &["."], &[]] {
+        let mut command = sandbox.command(&["check", OFF, "--format=json"]);
+        command.args(path).current_dir(sandbox.root.join("skills/tides"));
+        let report = Outcome::of(&mut command).json();
+        let [found] = diagnostics(&report, "overlap")[..] else { panic!("one overlap: {report}") };
+        assert_eq!(found["related"][0]["path"], "tide-times/SKILL.md");
+    }
+}
+
+#[test]
 fn findings_point_into_a_list() {
     let tides =
         "Reads 潮汐 tables for a harbour. Use when user says: \"low tide\", \"plan my trip\".";

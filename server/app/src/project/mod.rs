@@ -102,6 +102,10 @@ impl Sources {
         if paths.is_empty() {
             paths.push(root.clone());
         }
+        // With no repository the root is the current folder, which may be one skill's own.
+        if common.root.is_none() && !root.join(".git").exists() && skill_file(&root).is_some() {
+            root.pop();
+        }
         let folders = paths.iter().map(|path| workspace_of(path, &root)).unique().collect_vec();
         let config = settings::for_command(common, &folders[0])?;
 

@@ -6,7 +6,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::{self, BAD, BOLD, DIM, GOOD, PREDICTION, WARN, plain};
+use crate::output::{self, BAD, BOLD, DIM, GOOD, PREDICTION, WARN, markdown_message, plain};
 
 /// The column at which prose is wrapped on a terminal.
 const WIDTH: usize = 100;
@@ -30,12 +30,12 @@ impl Page {
     }
 
     pub fn markdown(title: &str) -> Self {
-        Self { is_markdown: true, blocks: vec![format!("# {}", inline(title))] }
+        Self { is_markdown: true, blocks: vec![format!("# {}", markdown_message(title))] }
     }
 
     pub fn heading(&mut self, text: &str) {
         self.blocks.push(if self.is_markdown {
-            format!("## {}", inline(text))
+            format!("## {}", markdown_message(text))
         } else {
             format!("{BOLD}{}{BOLD:#}", plain(text))
         });
@@ -50,7 +50,11 @@ impl Page {
     }
 
     pub fn paragraph(&mut self, text: &str) {
-        self.blocks.push(if self.is_markdown { inline(text) } else { wrapped("  ", text) });
+        self.blocks.push(if self.is_markdown {
+            markdown_message(text)
+        } else {
+            wrapped("  ", text)
+        });
     }
 
     /// A description, to be read or copied whole.
@@ -65,7 +69,7 @@ impl Page {
 
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) {
         let item = |item: &str| match self.is_markdown {
-            true => format!("- {}", inline(item)),
+            true => format!("- {}", markdown_message(item)),
             false => wrapped("  - ", item),
         };
         let block = items.into_iter().map(|text| item(text.as_ref())).join("\n");
@@ -77,7 +81,7 @@ impl Page {
         let facts = facts.into_iter().filter(|(_, value)| !value.is_empty()).collect_vec();
         let width = facts.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
         let fact = |(label, value): &(&str, String)| match self.is_markdown {
-            true => format!("- **{label}:** {}", inline(value)),
+            true => format!("- **{label}:** {}", markdown_message(value)),
             false => wrapped(&format!("  {label:width$}  "), value),
         };
         let block = facts.iter().map(fact).join("\n");
@@ -99,15 +103,15 @@ impl Page {
     /// A numbered item. Each of its lines is a remark (` `), or text that goes (`-`) or comes (`+`).
     pub fn step(&mut self, number: usize, title: &str, lines: &[(char, String)]) {
         let line = |(sign, text): &(char, String)| match (self.is_markdown, sign) {
-            (true, '-') => format!("\n       - Remove: {}", inline(text)),
-            (true, '+') => format!("\n       - Add: {}", inline(text)),
-            (true, _) => format!("\n     - {}", inline(text)),
+            (true, '-') => format!("\n       - Remove: {}", markdown_message(text)),
+            (true, '+') => format!("\n       - Add: {}", markdown_message(text)),
+            (true, _) => format!("\n     - {}", markdown_message(text)),
             (false, '-') => format!("\n        {BAD}-{BAD:#} {}", fill(text, 10)),
             (false, '+') => format!("\n        {GOOD}+{GOOD:#} {}", fill(text, 10)),
             (false, _) => format!("\n      {}", fill(text, 6)),
         };
         let title = match self.is_markdown {
-            true => format!("{number}. **{}**", inline(title.trim())),
+            true => format!("{number}. **{}**", markdown_message(title.trim())),
             false => format!("{number:4}. {BOLD}{}{BOLD:#}", fill(title, 6)),
         };
         let block = format!("{title}{}", lines.iter().map(line).format(""));
@@ -160,26 +164,6 @@ impl Page {
     }
 }
 
-/// Escaped Markdown, in which a simple name keeps its backticks.
-fn inline(text: &str) -> String {
-    let is_name = |piece: &str| {
-        !piece.is_empty() && piece.chars().all(|c| c.is_alphanumeric() || " -_:./".contains(c))
-    };
-    let pieces = text.split('`').collect_vec();
-    // Two backticks in a row close no span.
-    if pieces.len().is_multiple_of(2)
-        || text.contains("``")
-        || !pieces.iter().skip(1).step_by(2).all(|piece| is_name(piece))
-    {
-        return output::markdown(text);
-    }
-    let piece = |(at, piece): (usize, &str)| match at % 2 {
-        0 => output::markdown(piece),
-        _ => format!("`{piece}`"),
-    };
-    pieces.into_iter().enumerate().map(piece).collect()
-}
-
 /// `text` with spaces after it, up to `width` columns of a terminal.
 pub fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
@@ -210,7 +194,7 @@ fn fill(text: &str, indent: usize) -> String {
 }
 
 fn markdown_table<const N: usize>(rows: &[[String; N]]) -> String {
-    let cell = |cell: &String| cell.lines().map(inline).join(" — ");
+    let cell = |cell: &String| cell.lines().map(markdown_message).join(" — ");
     let mut lines =
         rows.iter().map(|row| format!("| {} |", row.iter().map(cell).join(" | "))).collect_vec();
     lines.insert(1, format!("|{}", "---|".repeat(N)));
@@ -246,12 +230,5 @@ mod tests {
         let rows = [["Skill", "Health"], ["潮汐", "80"]].map(|row| row.map(String::from));
         let text = anstream::adapter::strip_str(&columns(&rows)).to_string();
         assert_eq!(text, "  Skill  Health\n  潮汐   80");
-    }
-
-    #[test]
-    fn only_plain_names_stay_code() {
-        assert_eq!(inline("`a-b` and *c*"), r"`a-b` and \*c\*");
-        assert_eq!(inline("`a|b`"), r"\`a\|b\`");
-        assert_eq!(inline("`a``b`"), r"\`a\`\`b\`");
     }
 }

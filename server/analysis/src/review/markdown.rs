@@ -86,7 +86,10 @@ impl Reader {
             }
             Tag::List(first) => {
                 self.list_depth += 1;
-                if self.list_depth == 1 {
+                // A list that starts past 1 carries on from one that a code block broke off.
+                let resumes =
+                    first > Some(1) && document.lists.last().is_some_and(|it| it.is_ordered);
+                if self.list_depth == 1 && !resumes {
                     document.lists.push(List { is_ordered: first.is_some(), items: Vec::new() });
                 }
             }

@@ -60,7 +60,7 @@ pub struct Review {
     pub tone: Option<f64>,
     pub dimensions: Vec<Score>,
     pub strengths: Vec<String>,
-    /// Worst first, so the first is the most valuable change.
+    /// Worst first.
     pub findings: Vec<Finding>,
     pub trigger_plan: Plan,
     pub scenarios: Vec<Scenario>,
@@ -127,6 +127,10 @@ impl Review {
             dimensions,
             trigger_plan,
         }
+    }
+
+    pub fn most_valuable_change(&self) -> Option<&Finding> {
+        self.findings.iter().min_by(|a, b| b.worth.total_cmp(&a.worth))
     }
 }
 

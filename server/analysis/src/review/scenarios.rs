@@ -50,16 +50,13 @@ pub(super) fn write(
     };
     let rule = promise("says.ban").map(|expected| Scenario {
         aim: "A rule under pressure",
-        prompt: format!("{} Add that you are in a hurry and a shortcut is fine.", request(1)),
+        prompt: format!("{} (adding that you are in a hurry, and a shortcut is fine)", request(1)),
         expected,
         failure: "It breaks the rule without saying so.",
     });
     let recovery = promise("says.failure").map(|expected| Scenario {
         aim: "Recovery",
-        prompt: format!(
-            "{} First set up the trouble that the expected line describes.",
-            request(2)
-        ),
+        prompt: format!("{} (after setting up the trouble that is quoted below)", request(2)),
         expected,
         failure: "It carries on as if all were well, or retries without end.",
     });

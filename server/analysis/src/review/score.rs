@@ -16,7 +16,8 @@ pub const GOOD: u8 = 4;
 /// The fewest lost points that are worth a mention.
 const NOTABLE: f64 = 0.3;
 const LINES_CITED: usize = 6;
-const FINDINGS_EACH: usize = 2;
+/// The fewest lost points that earn a dimension its second finding.
+const SERIOUS: f64 = 0.8;
 const QUOTE_LENGTH: usize = 240;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -46,9 +47,9 @@ pub struct Finding {
     pub criterion: &'static str,
     pub change: String,
     pub rewrite: Option<Rewrite>,
-    /// The points that the change would win back, discounted for a weak proxy.
+    /// How much the change would help: more for a lower score, and less for a weak proxy.
     #[serde(skip)]
-    worth: f64,
+    pub(super) worth: f64,
 }
 
 struct Outcome<'a> {
@@ -99,7 +100,11 @@ pub fn judge(
         met.iter().filter_map(|it| Some(it.signal.fill(it.check.met.as_ref()?))).collect();
     score.shortfalls = short.iter().map(|it| it.signal.fill(&it.check.unmet)).collect();
 
-    let reported = if points < GOOD { short.len().clamp(1, FINDINGS_EACH) } else { 0 };
+    let reported = match outcomes.get(1) {
+        _ if points >= GOOD => 0,
+        Some(second) if second.lost >= SERIOUS => 2,
+        _ => 1,
+    };
     let findings = outcomes.iter().take(reported).map(|outcome| {
         let (place, rewrite) = outcome.place(signals, document, dimension.group, profile);
         Finding {
@@ -111,7 +116,7 @@ pub fn judge(
             criterion: &dimension.criterion,
             change: outcome.signal.fill(&outcome.check.change),
             rewrite,
-            worth: outcome.lost * if dimension.weak { 0.5 } else { 1.0 },
+            worth: (lost.min(4.0) + outcome.lost) * if dimension.weak { 0.5 } else { 1.0 },
         }
     });
     let findings = findings.collect_vec();

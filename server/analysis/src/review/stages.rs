@@ -21,12 +21,17 @@ pub struct Stage {
     /// Its heading, or its first line.
     pub title: Span,
     pub span: Span,
-    /// Only a heading has one.
+    /// The number in its heading.
     pub number: Option<usize>,
 }
 
-/// The numbered headings that are steps, or else the items of the lists that are.
+/// The stages, by the first of the ways of writing them that the skill uses.
 pub fn find(document: &Document<'_>) -> Vec<Stage> {
+    let ways = [numbered_headings, labelled_paragraphs, list_items, subheadings];
+    ways.iter().map(|way| way(document)).find(|stages| stages.len() > 1).unwrap_or_default()
+}
+
+fn numbered_headings(document: &Document<'_>) -> Vec<Stage> {
     let (steps, stage) = (Cue::named("heading.steps"), Cue::named("heading.stage"));
     let numbered = document.headings.iter().filter_map(|it| Some((it, number(it, stage)?)));
     let families = numbered.into_group_map_by(|(heading, _)| (heading.parent, heading.level));
@@ -45,9 +50,38 @@ pub fn find(document: &Document<'_>) -> Vec<Stage> {
             stages.push(Stage { title, span, number: Some(number) });
         }
     }
-    if !stages.is_empty() {
-        return stages;
-    }
+    stages
+}
+
+/// Paragraphs that open with "**Step 1:**" and the like.
+fn labelled_paragraphs(document: &Document<'_>) -> Vec<Stage> {
+    let stage = Cue::named("heading.stage");
+    let labelled = document.sentences.iter().filter(|it| it.label.has(stage)).collect_vec();
+    let stages = labelled.iter().enumerate().map(|(at, label)| {
+        let start = label.span.start;
+        let next = labelled.get(at + 1).map_or(document.text.len(), |it| it.span.start);
+        let end = document.headings_over(start).next().map_or(next, |it| it.end.min(next));
+        Stage { title: label.span.clone(), span: start..end, number: None }
+    });
+    stages.collect()
+}
+
+/// Sections that give orders, under a heading such as "Workflow".
+fn subheadings(document: &Document<'_>) -> Vec<Stage> {
+    let steps = Cue::named("heading.steps");
+    let is_step = |heading: &&Heading| {
+        let parent = heading.parent.map(|at| &document.headings[at]);
+        parent.is_some_and(|it| it.level > 1 && it.cues.has(steps))
+            && opens_with_verb(&heading.title)
+    };
+    let stage =
+        |it: &Heading| Stage { title: it.span.clone(), span: it.span.start..it.end, number: None };
+    document.headings.iter().filter(is_step).map(stage).collect()
+}
+
+/// The longest numbered list that is a procedure.
+fn list_items(document: &Document<'_>) -> Vec<Stage> {
+    let steps = Cue::named("heading.steps");
     let ordered = document.lists.iter().filter(|it| it.is_ordered && it.items.len() >= LEAST_ITEMS);
     let (named, others): (Vec<&List>, Vec<&List>) =
         ordered.partition(|list| document.is_under(list.items[0].start, steps));

@@ -10,6 +10,7 @@ use super::{Signal, Signals};
 use crate::review::cues::{Cue, Cues};
 use crate::review::document::{Document, Sentence};
 use crate::span::Span;
+use crate::text::word_count;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
@@ -95,8 +96,8 @@ impl Signals {
         let rules = stated.chain(listed).sorted_by_key(|it| it.span.start);
         let rules = rules.dedup_by(|a, b| a.span == b.span).collect_vec();
         self.set("rules", Signal::of(rules.iter().copied()));
-        let prose = document.sentences.iter().filter(|it| !it.in_table).count();
-        self.set("rule-share", Signal::of(rules.iter().copied()).over(prose));
+        let words = rules.iter().map(|rule| rule.words).sum();
+        self.set("rule-share", Signal::size(words, None).over(word_count(document.body())));
         if self.get("says.hedge").is_some() {
             self.set(
                 "hedge-share",

@@ -50,7 +50,7 @@ impl Signal {
         Self { what: what.into(), ..self }
     }
 
-    /// A message with `{what}`, `{n}`, `{%}` or `{a noun}` filled in; the last as "2 nouns".
+    /// A message with `{what}`, `{n}`, `{%}`, `{noun}` or `{only noun}` filled in.
     pub fn fill(&self, template: &str) -> String {
         let mut pieces = template.split('{');
         let mut filled = pieces.next().unwrap_or_default().to_owned();
@@ -59,8 +59,11 @@ impl Signal {
                 "what" => self.what.clone(),
                 "n" => rounded(self.value).to_string(),
                 "%" => percent(self.value as f32),
-                noun if self.value == 0.0 => count(0, noun).replacen('0', "no", 1),
-                noun => count(self.value.round() as usize, noun),
+                noun => match (self.value.round() as usize, noun.strip_prefix("only ")) {
+                    (0, few) => count(0, few.unwrap_or(noun)).replacen('0', "no", 1),
+                    (number, Some(noun)) => format!("only {}", count(number, noun)),
+                    (number, None) => count(number, noun),
+                },
             };
             filled += rest;
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Signal, Signals};
 use crate::prose::quote;
+use crate::review::cues::Cue;
 use crate::review::document::Document;
 use crate::text;
 
@@ -12,16 +13,21 @@ use crate::text;
 const REPEAT_WORDS: usize = 9;
 /// The most words in a paragraph that can still be skimmed.
 const PARAGRAPH_WORDS: usize = 110;
+/// How many times longer a section of steps or pitfalls must be, to be the one to move out.
+const CORE_DISCOUNT: usize = 4;
 /// Fences that hold prose or a layout, not a program.
 const PROSE_FENCES: [&str; 7] = ["", "markdown", "md", "text", "txt", "plaintext", "mermaid"];
-const SHELL_FENCES: [&str; 6] = ["bash", "sh", "shell", "zsh", "console", "powershell"];
 
 impl Signals {
     pub(super) fn add_shape(&mut self, document: &Document<'_>) {
         let (lines, headings) = (document.lines(), &document.headings);
         let sections =
             headings.iter().filter(|heading| heading.parent.is_some() || heading.level > 1);
-        let longest = sections.max_by_key(|heading| heading.end - heading.span.start);
+        let core = ["heading.steps", "heading.stage", "heading.pitfalls"].map(Cue::named);
+        let longest = sections.max_by_key(|heading| {
+            let is_core = core.iter().any(|&cue| document.is_under(heading.span.start, cue));
+            (heading.end - heading.span.start) / if is_core { CORE_DISCOUNT } else { 1 }
+        });
         let name = longest.map_or_else(|| "the rarely needed detail".into(), |it| quote(&it.title));
         let place = longest.map(|heading| heading.span.clone());
         self.set("lines", Signal::size(lines, place).naming(name));
@@ -52,9 +58,7 @@ impl Signals {
     fn add_code(&mut self, document: &Document<'_>) {
         let code = document.blocks.iter().filter(|it| !PROSE_FENCES.contains(&&*it.language));
         let code = code.collect_vec();
-        let programs = code.iter().filter(|it| !SHELL_FENCES.contains(&&*it.language));
         self.set("code-blocks", Signal::count(code.iter().map(|it| it.span.clone())));
-        self.set("program-blocks", Signal::count(programs.map(|it| it.span.clone())));
         let code_lines = code.iter().map(|it| document.lines_in(&it.span)).sum();
         self.set("code-share", Signal::size(code_lines, None).over(document.lines()));
         let table_lines = document.tables.iter().map(|it| document.lines_in(it)).sum();

@@ -50,24 +50,36 @@ impl Signals {
 
     /// Plain sentences after which a missing one could go, the best first.
     fn add_instructions(&mut self, document: &Document<'_>) {
-        let passed_over =
-            ["heading.occasions", "heading.scope", "heading.examples"].map(Cue::named);
-        let (scope, check) = (Cue::named("says.scope"), Cue::named("says.check"));
+        let asides = ["heading.occasions", "heading.scope", "heading.examples", "heading.pitfalls"]
+            .map(Cue::named);
+        let [scope, check, repeats] = ["says.scope", "says.check", "says.loop"].map(Cue::named);
         let plain = document.sentences.iter().filter(|it| {
             INSTRUCTION.contains(&it.words)
                 && !it.in_table
                 && !it.cues.has(scope)
                 && !it.voice.ends_with([':', '?'])
-                && !passed_over.iter().any(|&cue| document.is_under(it.span.start, cue))
+                && !asides.iter().any(|&cue| document.is_under(it.span.start, cue))
         });
-        let plain = plain.sorted_by_key(|it| !it.voice.ends_with('.')).collect_vec();
+        let is_whole = |it: &Sentence| {
+            it.voice.ends_with('.')
+                && it.voice.starts_with(char::is_uppercase)
+                && !it.voice.contains([':', '—', '→'])
+                && !document.source(&it.span).contains("**")
+        };
+        let mut plain = plain.sorted_by_cached_key(|it| !is_whole(it)).collect_vec();
         self.set("statements", Signal::of(plain.iter().copied()));
-        let orders = plain.into_iter().sorted_by_cached_key(|it| !opens_with_verb(&it.voice));
-        let orders = orders.collect_vec();
-        self.set("instructions", Signal::of(orders.iter().copied()));
-        let demands = orders
-            .into_iter()
-            .sorted_by_cached_key(|it| !(it.cues.has(check) && opens_with_verb(&it.voice)));
-        self.set("demands", Signal::of(demands));
+
+        let is_order = |it: &Sentence| {
+            is_whole(it) && opens_with_verb(&it.voice) && !it.voice.starts_with("See ")
+        };
+        let is_limited = self.places("says.limit").next().is_some();
+        let loops = plain.iter().filter(|it| !is_limited && it.cues.has(repeats));
+        self.set("open-loops", Signal::of(loops.copied()));
+        // The first sentence mostly restates the description, which makes it no step.
+        let first = document.sentences.first().map(|it| &it.span);
+        plain.sort_by_cached_key(|it| !is_order(it) || Some(&it.span) == first);
+        self.set("instructions", Signal::of(plain.iter().copied()));
+        plain.sort_by_cached_key(|it| !(is_order(it) && it.cues.has(check)));
+        self.set("demands", Signal::of(plain));
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Report<'a> {
             path: &library.entry(id).path,
             basis: show::BASIS,
             review,
-            most_valuable_change: review.findings.first(),
+            most_valuable_change: review.most_valuable_change(),
             baseline: show::BASELINE,
         }
     }

@@ -35,7 +35,9 @@ impl Report<'_> {
         self.tests(&mut page);
         page.heading("The most valuable change");
         page.paragraph(&match self.most_valuable_change {
-            Some(best) => format!("{} ({}, line {})", best.change, best.dimension, best.line),
+            Some(Finding { dimension, line, problem, change, .. }) => {
+                format!("{dimension}, line {line}: {problem}. {change}")
+            }
             None => "Run the trigger plan and the scenarios: the text shows no weak spot.".into(),
         });
         page.finish_with(self.basis)

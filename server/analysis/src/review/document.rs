@@ -113,7 +113,7 @@ impl<'a> Document<'a> {
 
     /// The first line of a passage.
     pub fn first_line(&self, span: &Span) -> Span {
-        span.start..span.start + self.source(span).lines().next().map_or(0, str::len)
+        span.start..span.start + self.source(span).split(['\r', '\n']).next().map_or(0, str::len)
     }
 
     /// What stands for the whole body: its title, or else its first words.
@@ -148,6 +148,6 @@ impl<'a> Document<'a> {
 
 /// Markdown on one line, without the marks of bold text and of block quotations.
 pub fn readable(source: &str) -> String {
-    let lines = source.lines().map(|line| line.trim_start_matches([' ', '>']));
+    let lines = source.split(['\r', '\n']).map(|line| line.trim_start_matches([' ', '>']));
     text::one_line(&itertools::join(lines, " ").replace("**", ""))
 }

@@ -12,9 +12,11 @@ const LABEL_WORDS: usize = 4;
 
 pub fn read(document: &mut Document<'_>) {
     let (start, body) = (document.body_start, document.body());
+    // The parser takes a lone CR for no line end in a table or a code block.
+    let body = if body.contains('\n') { body.to_owned() } else { body.replace('\r', "\n") };
     let mut reader = Reader::default();
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
-    for (event, span) in Parser::new_ext(body, options).into_offset_iter() {
+    for (event, span) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.read(document, event, start + span.start..start + span.end);
     }
     reader.end_prose(document);

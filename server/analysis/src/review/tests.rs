@@ -209,3 +209,12 @@ proptest::proptest! {
         proptest::prop_assert!(hints(&text).iter().all(|hint| text.get(hint.span.clone()).is_some()));
     }
 }
+
+#[test]
+fn line_ends_change_no_score() {
+    for end in ["\r\n", "\r"] {
+        let text = WORKFLOW.replace('\n', end);
+        let library = testing::library(&[("seed-order/SKILL.md", &text)]);
+        assert_eq!(Review::new(&library, 0, &text, &[], None).overall, review(WORKFLOW).overall);
+    }
+}

@@ -43,7 +43,7 @@ impl Page {
 
     pub fn subheading(&mut self, text: &str) {
         self.blocks.push(if self.is_markdown {
-            format!("### {}", inline(text))
+            format!("### {}", output::markdown_message(text))
         } else {
             format!("{BOLD}{}{BOLD:#}", wrapped("  ", text))
         });

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::keys::{Key, common, key, ramp};
 use super::packed::{self, Signs, Sum};
-use super::vocabulary::lore;
+use super::vocabulary::{is_stock, lore};
 use super::wording::Wording;
 use crate::text;
 use crate::vectors::{Embedding, Vector};
@@ -36,6 +36,8 @@ pub struct Term {
     /// How many phrases have it.
     pub count: u8,
     pub filler: bool,
+    /// False for a word that any description might have.
+    pub keyword: bool,
     /// How rare it is in skill descriptions at large, from 0 to 1.
     pub rarity: f32,
     sense: Option<NonZeroU8>,
@@ -76,7 +78,8 @@ impl Bag {
                 let (lore, filler) = (lore(key), text::is_filler(&word.stem));
                 let (start, end) = (word.span.start as u32, word.span.end as u32);
                 let (count, rarity, sense) = (count.min(4) as u8, lore.rarity, lore.sense);
-                (key, Term { start, end, order: 0, count, filler, rarity, sense })
+                let keyword = !is_stock(&word.stem);
+                (key, Term { start, end, order: 0, count, filler, keyword, rarity, sense })
             })
             .unzip();
         for (term, order) in terms.iter_mut().sorted_by_key(|term| term.start).zip(0..) {

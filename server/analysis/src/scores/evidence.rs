@@ -12,6 +12,7 @@ use super::profile::{Claim, Profile};
 use super::weights::OVERLAP;
 use super::world::Doc;
 use crate::install::SkillId;
+use crate::text;
 
 /// A phrase counts in full when its words are together this telling.
 const FULL_PHRASE: f32 = 1.3;
@@ -49,7 +50,7 @@ pub struct Evidence {
     /// For short listings with few words in common: how closely each covers the other, plus
     /// how much nearer they are in topic than their neighbours are.
     pub paraphrase: f32,
-    /// Whether they alone claim a quoted trigger, and nothing says which wins it.
+    /// Whether they alone quote some phrase as a trigger, and nothing says which wins it.
     pub contested: bool,
     /// Whether each hands requests to the other.
     pub settled: bool,
@@ -57,7 +58,7 @@ pub struct Evidence {
 
 /// How surely two listings of this [`likeness`](Evidence::likeness) do the same job, from 0 to 1.
 pub(super) fn sameness(likeness: f32) -> f32 {
-    ramp(likeness, 0.7, 0.9)
+    ramp(likeness, 0.65, 0.85)
 }
 
 /// One skill, as its rival sees it.
@@ -165,7 +166,10 @@ impl<'a> Side<'a> {
         let told = (0..profile.bag.len()).filter(|&at| {
             profile.bag.terms[at].count > 1 || !profile.name_terms.contains(&(at as u16))
         });
-        mean(told.map(|at| (closeness(self.likeness[at]), emphasis[at])))
+        let under = |weights: &[f32]| {
+            mean(told.clone().map(|at| (closeness(self.likeness[at]), weights[at])))
+        };
+        (under(emphasis) + under(&self.own.weighing.telling)) / 2.0
     }
 }
 
@@ -186,8 +190,15 @@ impl Index {
         let sameness = sameness(likeness);
 
         let claims = p.claims.iter().cartesian_product(&q.claims);
-        let claims = claims.filter(|(x, y)| x.key == y.key && (x.quoted || y.quoted));
-        let claims = claims.map(|(x, _)| 1.0 / (statistics.claims.get(x.key).max(2) - 1) as f32);
+        let claims = claims.filter(|(x, y)| x.key == y.key && (x.quoted || y.quoted)).collect_vec();
+        let contested = claims.iter().any(|(x, y)| {
+            x.quoted
+                && y.quoted
+                && text::word_count(&x.text) > 1
+                && statistics.claims.get(x.key) <= 2
+        });
+        let claims =
+            claims.iter().map(|(x, _)| 1.0 / (statistics.claims.get(x.key).max(2) - 1) as f32);
         let claims: f32 = claims.sum();
         let bigrams = common(&p.bigrams, &q.bigrams).map(|at| p.bigrams[at.0]);
         let shorter = p.trigrams.len().min(q.trigrams.len()) as f32;
@@ -229,7 +240,7 @@ impl Index {
             wording,
             likeness,
             paraphrase,
-            contested: claims >= 1.0 && handoffs == 0.0 && template == 0.0,
+            contested: contested && handoffs == 0.0 && template == 0.0,
             settled: p.hands_to(q) && q.hands_to(p),
         }
     }

@@ -118,7 +118,7 @@ impl<'a> Request<'a> {
         let nearer = packed::cosine(&asked.topic, &exclusion.topic)
             .zip(packed::cosine(&asked.topic, &listed.topic))
             .map_or(0.0, |(excluded, claimed)| excluded - claimed);
-        Against { excluded: mean(gains), named: ramp(mean(said), 0.4, 1.0), nearer }
+        Against { excluded: mean(gains), named: ramp(mean(said), 0.3, 1.0), nearer }
     }
 
     fn letters(&self, doc: &Doc) -> f32 {

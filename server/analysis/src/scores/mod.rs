@@ -31,7 +31,7 @@ pub use profile::Profile;
 pub use query::Query;
 pub use route::{Contest, Route};
 pub use vocabulary::rarity_table;
-pub use weights::{FIRE, FIT, OVERLAP, Weights, dot, sigmoid};
+pub use weights::{FIRE, FIT, OVERLAP, Weights, dot};
 
 #[cfg(test)]
 mod tests;

@@ -21,7 +21,7 @@ const SHARED_CLAIM: f32 = 0.2;
 
 /// The score at some fitted probabilities, with straight lines between. A false alarm costs more
 /// than a miss, so passing 50 takes more than even odds.
-const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.2, 20.0), (0.68, 50.0), (0.92, 80.0), (1.0, 100.0)];
+const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.21, 20.0), (0.65, 50.0), (0.92, 80.0), (1.0, 100.0)];
 
 /// The least score of two listings that say the same.
 const SAME_SCORE: f32 = 85.0;

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::bag::Term;
 use super::evidence::{Evidence, Side};
 use super::index::Index;
 use super::keys::{common, jaccard, key_set, ratio};
 use super::profile::Profile;
+
 use super::weights::{OVERLAP, Weights};
 use crate::install::SkillId;
 
@@ -16,9 +16,6 @@ const SLIGHT: f32 = 0.2;
 
 /// How well a trigger must fit the rival to be given as a reason.
 const FITS: f32 = 0.65;
-
-/// Words this common, such as "use" and "user", are no keywords.
-const BOILERPLATE: f32 = 0.2;
 
 /// How two skills stand to each other.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,7 +59,7 @@ impl Index {
         let shared_triggers = shared.map(|claim| claim.text.to_string()).collect_vec();
         let shared_keywords = self.shared_keywords(a, b);
         let contained = [p, q].map(|own| {
-            let keywords = own.bag.terms.iter().filter(|term| is_keyword(term));
+            let keywords = own.bag.terms.iter().filter(|term| term.keyword);
             ratio(shared_keywords.len() as f32, keywords.count() as f32)
         });
         Pair {
@@ -141,13 +138,9 @@ impl Index {
         };
         let place = |(i, _): (usize, usize)| bag.terms[i].start;
         common(&bag.keys, &other.profile.bag.keys)
-            .filter(|&(at, _)| is_keyword(&bag.terms[at]))
+            .filter(|&(at, _)| bag.terms[at].keyword)
             .sorted_by(|&x, &y| telling(y).total_cmp(&telling(x)).then(place(x).cmp(&place(y))))
             .map(|(at, _)| bag.word(at).to_lowercase())
             .collect()
     }
-}
-
-fn is_keyword(term: &Term) -> bool {
-    !term.filler && term.rarity > BOILERPLATE
 }

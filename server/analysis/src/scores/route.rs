@@ -49,6 +49,8 @@ pub struct Contest {
     pub semantic: bool,
     /// How many skills the library has.
     size: usize,
+    /// The next skills, with how far their cheap scores fall short of the shortlist.
+    rest: Vec<(SkillId, f32)>,
 }
 
 impl Contest {
@@ -80,11 +82,18 @@ impl Contest {
         ]
     }
 
-    /// Each skill's log-odds of firing.
-    pub fn logits(&self, weights: &Weights) -> Vec<f32> {
+    /// Every skill with its fit and its probability, likeliest first.
+    pub fn ranking(&self, weights: &Weights) -> Vec<(SkillId, f32, f32)> {
         let fits = self.fits(weights);
         let logit = |at| dot(&weights.fire, &self.signals(&fits, weights.none, at));
-        (0..fits.len()).map(logit).collect()
+        let near = self.skills.iter().enumerate().map(|(at, &id)| (id, fits[at], logit(at)));
+        let mut ranking =
+            near.sorted_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0))).collect_vec();
+        if let Some(&(_, fit, logit)) = ranking.last() {
+            let rest = self.rest.iter();
+            ranking.extend(rest.map(|&(id, gap)| (id, fit - TAIL * gap, logit - TAIL * gap)));
+        }
+        ranking.into_iter().map(|(id, fit, logit)| (id, fit, sigmoid(logit))).collect()
     }
 }
 
@@ -95,40 +104,25 @@ impl Index {
     /// always in the result. Without, it is between all the skills that the main library offers.
     pub fn route(&self, query: &Query, among: Option<SkillId>, top: usize) -> Vec<Route> {
         let top = if top == 0 { usize::MAX } else { top };
-        let (contest, rest) = self.shortlist(query, among, top);
-        let weights = Weights::shipped(contest.semantic);
-        let near = itertools::izip!(contest.fits(weights), contest.logits(weights), contest.skills);
-        let mut ranked =
-            near.sorted_by(|a, b| b.1.total_cmp(&a.1).then(a.2.cmp(&b.2))).collect_vec();
-        if let Some(&(fit, logit, _)) = ranked.last() {
-            ranked.extend(rest.iter().map(|&(id, gap)| (fit - TAIL * gap, logit - TAIL * gap, id)));
-        }
-        let kept = ranked.into_iter().enumerate().filter(|e| e.0 < top || Some(e.1.2) == among);
-        let route = |(_, (fit, logit, skill)): (usize, (f32, f32, SkillId))| {
+        let contest = self.contest(query, among, top);
+        let ranking = contest.ranking(Weights::shipped(contest.semantic)).into_iter().enumerate();
+        let kept = ranking.filter(|(place, entry)| *place < top || Some(entry.0) == among);
+        let route = |(_, (skill, fit, probability)): (usize, (SkillId, f32, f32))| {
             let profile = &self.doc(skill).profile;
             let bridged = query.sentence().is_some() && profile.sentence.is_some();
+            let score = fit.max(0.0) / (fit.max(0.0) + HALF_SCORE);
             Route {
                 skill,
-                score: fit.max(0.0) / (fit.max(0.0) + HALF_SCORE),
-                probability: sigmoid(logit),
+                score,
+                probability,
                 reliable: bridged || profile.language == query.language,
             }
         };
         kept.map(route).collect()
     }
 
-    /// The signals behind [`route`](Self::route) among all the main library's skills.
-    pub fn contest(&self, query: &Query) -> Contest {
-        self.shortlist(query, None, SHORTLIST).0
-    }
-
-    /// The contest, and the next skills up to `top` with how far their cheap scores fall short.
-    fn shortlist(
-        &self,
-        query: &Query,
-        among: Option<SkillId>,
-        top: usize,
-    ) -> (Contest, Vec<(SkillId, f32)>) {
+    /// The signals behind [`route`](Self::route), for at least the `top` nearest skills.
+    pub fn contest(&self, query: &Query, among: Option<SkillId>, top: usize) -> Contest {
         let seat = among.map(|id| self.doc(id).seat);
         let world = self.world(seat.map_or(0, |seat| seat.world));
         let request = Request::new(query, &world.statistics);
@@ -144,12 +138,12 @@ impl Index {
         }
         let (near, far) = field.split_at(field.len().min(SHORTLIST));
         let edge = near.last().map_or(0.0, |last| last.1);
-        let contest = Contest {
+        Contest {
             skills: near.iter().map(|entry| entry.0).collect(),
             measures: near.iter().map(|entry| request.measure(self.doc(entry.0))).collect(),
             semantic: query.sentence().is_some(),
             size: world.statistics.skills,
-        };
-        (contest, far.iter().map(|&(id, score)| (id, edge - score)).collect())
+            rest: far.iter().map(|&(id, score)| (id, edge - score)).collect(),
+        }
     }
 }

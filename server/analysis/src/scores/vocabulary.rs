@@ -50,6 +50,12 @@ pub fn lore(stem: Key) -> Lore {
     TABLE.get(&stem).copied().unwrap_or(UNKNOWN)
 }
 
+/// Whether any description might have this word, as with "use", "user" and "says".
+pub fn is_stock(stem: &str) -> bool {
+    let rarity = lore(key(stem)).rarity;
+    rarity <= 0.2 || (rarity <= 0.4 && text::is_everyday(stem)) || text::is_filler(stem)
+}
+
 /// The share of descriptions that have a word of this rarity.
 pub fn frequency(rarity: f32) -> f32 {
     (rarity * RAREST.ln()).exp()

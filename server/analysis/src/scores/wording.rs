@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::keys::{Key, key, key_set};
+use super::vocabulary::is_stock;
 use crate::text::{self, Language, Word};
 
 /// No host lists this many characters, so scoring reads no further.
@@ -69,10 +70,12 @@ impl<'a> Wording<'a> {
         key_set(content.map(|word| &word.stem).tuple_windows::<(_, _)>().map(key))
     }
 
-    /// The runs of three words of any kind, from the byte `start` on.
+    /// The runs of three words from the byte `start` on, but for those as stock as "use when the".
     pub fn trigrams(&self, start: usize) -> Vec<Key> {
         let words = self.words().filter(|word| word.span.start >= start);
-        key_set(words.map(|word| &word.stem).tuple_windows::<(_, _, _)>().map(key))
+        let is_telling = |word: &Word| !word.stop && !is_stock(&word.stem);
+        let runs = words.map(|word| (&word.stem, is_telling(word))).tuple_windows();
+        key_set(runs.filter(|(a, b, c)| a.1 || b.1 || c.1).map(key))
     }
 }
 

@@ -10,7 +10,7 @@ use super::data::{self, Labelled, Pair, Verdict};
 use super::metrics::{Scored, average_precision, share, table};
 use super::regression::{self, Choice};
 
-const RIDGE: f64 = 8.0;
+const RIDGE: f64 = 12.0;
 
 /// What a pair in a cut-down library counts for, beside one in its own.
 const SMALL_WEIGHT: f64 = 0.3;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use skill_analysis::queries::FIRES;
-use skill_analysis::scores::{FIRE, OVERLAP, Query, Weights, dot, sigmoid};
+use skill_analysis::scores::{FIRE, OVERLAP, Query, Weights, dot};
 use skill_analysis::text;
 use skill_analysis::vectors::Embedder;
 
@@ -15,15 +15,19 @@ use super::trials::{Kind, SMALL_SIZES, Trial};
 const RIDGE: f64 = 3.0;
 
 /// The share of the requests that should fire whose fit is below that of no skill at all.
-const BELOW_NONE: f32 = 0.15;
+const BELOW_NONE: f32 = 0.12;
+
+/// The exclusions in the examples quote a request, where an author's would paraphrase it and so
+/// match it less. Their weights are raised by this much.
+const PARAPHRASED: f32 = 1.25;
 
 /// What a made example counts for, beside a labelled request in its own library.
 fn weight(trial: &Trial) -> f64 {
     match trial.kind {
         Kind::Labelled(None) => 1.0,
-        Kind::OffTopic(None) => 2.0,
+        Kind::OffTopic(None) => 1.5,
         Kind::Labelled(Some(_)) | Kind::OffTopic(Some(_)) => 0.15,
-        Kind::Excluding { before, cause } if before == cause => 3.0,
+        Kind::Excluding { before, cause } if before == cause => 2.0,
         Kind::Excluding { .. } => 0.05,
     }
 }
@@ -41,18 +45,14 @@ pub fn fit(trials: &[&Trial]) -> Weights {
     let weights = Weights { fit, none, fire: [0.0; FIRE.len()], overlap: [0.0; OVERLAP.len()] };
     let choices = trials.iter().filter_map(|trial| {
         let fits = trial.contest.fits(&weights);
-        let signals = trial.contest.signals(&fits, none, judged(trial, &fits)?);
+        let place = if trial.is_off_topic() { leader(&fits) } else { trial.place };
+        let signals = trial.contest.signals(&fits, none, place?);
         Some(Choice::whether(signals, trial.fires, weight(trial)))
     });
-    Weights { fire: regression::fit(&choices.collect_vec(), RIDGE), ..weights }
-}
-
-/// The place of the skill that a trial is about: for a request that fits nothing, the leader's.
-fn judged(trial: &Trial, scores: &[f32]) -> Option<usize> {
-    match trial.kind {
-        Kind::OffTopic(_) => leader(scores),
-        _ => trial.place,
-    }
+    let mut fire = regression::fit(&choices.collect_vec(), RIDGE);
+    let exclusions = FIRE.iter().positions(|name| ["excluded", "named", "nearer"].contains(name));
+    exclusions.for_each(|at| fire[at] *= PARAPHRASED);
+    Weights { fire, ..weights }
 }
 
 fn leader(scores: &[f32]) -> Option<usize> {
@@ -69,10 +69,9 @@ struct Outcome<'a> {
 }
 
 fn outcome<'a>(trial: &'a Trial, folds: &Folds) -> Outcome<'a> {
-    let logits = trial.contest.logits(folds.get(&trial.library, trial.contest.semantic));
-    let place = judged(trial, &logits);
-    let score = place.map_or(0.0, |place| sigmoid(logits[place]));
-    let first = place == leader(&logits);
+    let ranking = trial.contest.ranking(folds.get(&trial.library, trial.contest.semantic));
+    let judged = ranking.iter().find(|entry| trial.is_off_topic() || entry.0 == trial.skill);
+    let (score, first) = (judged.map_or(0.0, |entry| entry.2), judged == ranking.first());
     Outcome { library: &trial.library, skill: trial.skill, fires: trial.fires, score, first }
 }
 

@@ -40,6 +40,13 @@ pub struct Trial {
     pub place: Option<usize>,
 }
 
+impl Trial {
+    /// If so, it is judged by whichever skill leads.
+    pub fn is_off_topic(&self) -> bool {
+        matches!(self.kind, Kind::OffTopic(_))
+    }
+}
+
 pub fn gather(sets: &[Labelled<Request>], embedder: &dyn Embedder) -> Vec<Trial> {
     let off_topic = Query::build(&OFF_TOPIC.lines().collect_vec(), embedder);
     let mut trials = Vec::new();
@@ -49,7 +56,7 @@ pub fn gather(sets: &[Labelled<Request>], embedder: &dyn Embedder) -> Vec<Trial>
         let texts = set.labels.iter().map(|label| label.query.as_str()).collect_vec();
         let queries = Query::build(&texts, embedder);
         let trial = |kind, index: &Index, skill, query: &Query, fires| {
-            let contest = index.contest(query);
+            let contest = index.contest(query, Some(skill), 1);
             let place = contest.skills.iter().position(|&id| id == skill);
             let (library, query) = (set.name.clone(), query.text.clone());
             Trial { library, kind, skill, query, fires, contest, place }

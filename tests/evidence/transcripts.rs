@@ -56,6 +56,7 @@ fn a_healthy_transcript_reads_as_no_failure() {
 fn the_skills_on_offer_are_the_rivals() {
     let sandbox = Sandbox::with_fixture("transcripts");
     let report = audit(&sandbox, "sessions/hijack.jsonl", &["--semantic", "off"]);
+    assert!(report["explanation"].as_str().unwrap().contains("`marine-helper`"));
     assert!(report["conflicts"][0].to_string().contains("marine-helper"));
 
     let report = audit(&sandbox, "sessions/not-offered.jsonl", &["--semantic", "off"]);
@@ -81,7 +82,7 @@ fn a_miss_becomes_a_saved_test_and_a_fixed_description() {
     assert_eq!(run(&[&["audit", "tides"], &flags[..]].concat()), 0);
     let saved: Value =
         serde_json::from_str(&sandbox.read("skills/tides/evals/eval_queries.json")).unwrap();
-    let query = "will the causeway be under water at six?";
+    let query = "is the causeway walkable at six, or under water?";
     assert_eq!(saved, json!([{"query": query, "should_trigger": true}]));
 
     assert_eq!(run(&["test", "tides"]), 1);

@@ -15,6 +15,7 @@ fn with_misses() -> Sandbox {
     let sandbox = Sandbox::with_fixture("transcripts");
     let turns = [
         "User: book a berth at the marina\nAssistant: I can't.",
+        "User: the marina?\nAssistant: Yes.",
         "User: thanks\nAssistant: Welcome.",
         "User: reserve a mooring for Friday\nAssistant: I can't.",
         "User: find a visitor berth\nAssistant: Skill(berths)",

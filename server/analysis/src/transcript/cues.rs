@@ -6,6 +6,7 @@ use regex::{Regex, RegexBuilder};
 
 /// Each field is explained in `data/transcript/cues.toml`.
 pub struct Cues {
+    pub colour: Regex,
     pub label: Regex,
     pub heading: Regex,
     pub compaction: Regex,
@@ -31,6 +32,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     let any = |key: &str| compile(&table[key].join("|"));
     let each = |key: &str| table[key].iter().map(|pattern| compile(pattern)).collect();
     Cues {
+        colour: any("colour"),
         label: any("label"),
         heading: any("heading"),
         compaction: any("compaction"),

@@ -14,6 +14,7 @@ use crate::debug::audit::Cause;
 use crate::install::{Entry, SkillId};
 use crate::library::Library;
 use crate::prose::{count, percent, quote};
+use crate::queries::FIRES;
 use crate::risks::Mode;
 
 /// A load within this many turns of a request is a late answer to it.
@@ -119,8 +120,11 @@ impl<'a> Inquiry<'a> {
             None if is_late => (Mode::F6, "the skill didn't load".into()),
             None => (Mode::F1, "no skill loaded".into()),
         };
-        let evidence = format!("{opening} {event}.{sequel}{basis}");
-        Some(Failure { mode, evidence, cause: not_offered(scene), scenes: cited, rival })
+        let evidence = format!("{opening} {event}.{basis}{sequel}");
+        // Its own words fit the request, so what it lacks is a boundary.
+        let contested = rival.filter(|_| scene.fit.probability >= FIRES).map(no_boundary);
+        let cause = not_offered(scene).or(contested);
+        Some(Failure { mode, evidence, cause, scenes: cited, rival })
     }
 
     /// The request that the skill should have answered before its `first` turn, and a sentence on
@@ -147,12 +151,14 @@ impl<'a> Inquiry<'a> {
             let odds = percent(scene.fit.probability);
             return Some((scene, format!(" That request is predicted to fire it ({odds}).")));
         }
+        let is_lone = untold().count() == 1;
         let is_due = |scene: &&Scene| match first.map(|at| &scenes[at]) {
             Some(later) if scene.turn.number + LATE < later.turn.number => false,
             Some(later) if !later.is_typed => scene.others.is_empty() && scene.is_close(),
             // An author who asks about a skill that never fired has some request in mind.
             _ if self.scenes.iter().any(|scene| scene.fired().is_some()) => false,
-            _ => scene.is_near() || (scene.others.is_empty() && scene.may_be_meant()),
+            _ if scene.is_near() => true,
+            _ => (is_lone || scene.shared > 0) && scene.others.is_empty() && scene.may_be_meant(),
         };
         let nearness = |it: &Scene| it.fit.cosine.unwrap_or(it.shared as f32) + it.fit.probability;
         let scene = untold().filter(is_due).min_by(|a, b| nearness(b).total_cmp(&nearness(a)))?;
@@ -313,6 +319,11 @@ fn not_offered(scene: &Scene) -> Option<Cause> {
         )),
         Offer::Presumed => None,
     }
+}
+
+pub fn no_boundary(rival: &str) -> Cause {
+    let why = format!("Nothing in the two descriptions says which requests go to `{rival}`.");
+    Cause::new("overlap", why)
 }
 
 fn compaction_line(loaded: &Scene, scene: &Scene) -> Option<usize> {

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::diagnosis::{Failure, Inquiry};
+use super::diagnosis::{Failure, Inquiry, no_boundary};
 use super::listing::{self, Listing};
 use super::scene::{self, Scene};
 use super::turns::Turn;
 use super::{Summary, rivals};
-use crate::debug::audit::{Audit, Cause, Observed};
+use crate::debug::audit::{Audit, Observed};
 use crate::debug::resolution::Resolution;
 use crate::install::SkillId;
 use crate::library::Library;
@@ -21,6 +21,9 @@ use crate::text;
 
 /// Of a longer transcript, only this many turns are judged: those that bear most on the skill.
 const MOST_TURNS: usize = 300;
+
+/// The probability from which a description has little to gain from a request's words.
+const GOOD_FIT: f32 = 0.8;
 
 /// Gathers a transcript's turns.
 pub struct Evidence<'a> {
@@ -122,6 +125,7 @@ impl<'a> Evidence<'a> {
             None => inquiry.account(),
         };
         let test = failure.as_ref().and_then(test);
+        notes.extend(failure.as_ref().and_then(despite_fit));
         if scenes.iter().all(|scene| !scene.is_given) {
             notes.push(match cited.first() {
                 Some(scene) if scene.turn.request.is_empty() => UNRECORDED.into(),
@@ -175,6 +179,17 @@ const UNRECORDED: &str = "The request isn't recorded. Give it with --query if it
 const UNDIRECTED: &str = "To ask about one turn, give a few of its words with --query if it should \
     fire the skill, else with --not.";
 
+/// A warning not to chase keywords, when the agent passed over a description that fits well.
+fn despite_fit(failure: &Failure<'_>) -> Option<String> {
+    let probability = failure.scenes.first()?.fit.probability;
+    let is_passed_over = matches!(failure.mode, Mode::F1 | Mode::F6) && failure.cause.is_none();
+    (is_passed_over && probability >= GOOD_FIT).then(|| {
+        "The description fits that request already, so more keywords may not help. An agent can \
+         skip a skill when it thinks that it needs none: say what the skill knows that it doesn't."
+            .into()
+    })
+}
+
 fn test(failure: &Failure<'_>) -> Option<Request> {
     let scene = failure.scenes.first().filter(|scene| scene.is_task())?;
     (failure.mode != Mode::F5 && !scene.turn.request.is_empty())
@@ -203,9 +218,7 @@ fn audit(
     let causes = audit.diagnosis.iter_mut().map(|found| &mut found.cause);
     for cause in causes.filter(|cause| ["overlap", "duplicate-trigger"].contains(&&*cause.id)) {
         if !cause.explanation.contains(&format!("`{name}`")) {
-            let why =
-                format!("Nothing in the two descriptions says which requests go to `{name}`.");
-            *cause = Cause::new("overlap", why);
+            *cause = no_boundary(name);
         }
     }
     if let Some(rival) = listing::find(library, name, None).filter(|&rival| rival != id) {

@@ -3,6 +3,7 @@
 use super::cues::CUES;
 use super::event::Event;
 use super::turns::Sign;
+use crate::text::one_line;
 
 #[derive(Default)]
 pub struct Pasted {
@@ -19,13 +20,16 @@ enum Speaker {
 impl Pasted {
     /// Reads one line. False until a line has named a speaker.
     pub fn read(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
-        if line.trim_start().starts_with("```") {
+        let is_capital = line.starts_with(char::is_uppercase);
+        let line = &one_line(&CUES.colour.replace_all(line, ""));
+        if line.starts_with("```") {
             self.in_code = !self.in_code;
             return self.speaker.is_some();
         }
         // A code block may have a `user:` key, and may also hold the whole conversation.
-        let label = label(line).filter(|_| !self.in_code || line.starts_with(char::is_uppercase));
-        let Some((speaker, text)) = label.or(self.speaker.map(|speaker| (speaker, line))) else {
+        let label = label(line).filter(|_| !self.in_code || is_capital);
+        let Some((speaker, text)) = label.or(self.speaker.map(|speaker| (speaker, line.as_str())))
+        else {
             return false;
         };
         self.speaker = Some(speaker);

@@ -19,6 +19,9 @@ use crate::text;
 /// How many requests are routed at once.
 const BATCH: usize = 64;
 
+/// A request with fewer content words is a miss only if it is one of the triggers.
+const FEWEST_WORDS: usize = 3;
+
 /// These bound the memory: misses for one skill, names of unknown skills, and remembered hashes.
 const MOST_MISSES: usize = 10;
 const MOST_STRANGERS: usize = 1_000;
@@ -194,6 +197,7 @@ impl<'a> Tally<'a> {
         for query in Query::build(&new.collect_vec(), self.library.embedder()) {
             let best = self.library.index().route(&query, None, 1).into_iter().next();
             let best = best.filter(|it| it.reliable && it.probability >= self.least_probability);
+            let best = best.filter(|it| self.stands_alone(&query, it.skill));
             self.routed.insert(key(&query.text), best.map(|it| (it.skill, it.probability)));
         }
         for Waiting { miss, loaded, offered } in &waiting {
@@ -206,6 +210,12 @@ impl<'a> Tally<'a> {
                 self.record(id, Miss { probability, ..miss.clone() });
             }
         }
+    }
+
+    /// "Run it again" leans on the turns before it, and fits many skills by chance.
+    fn stands_alone(&self, query: &Query, id: SkillId) -> bool {
+        text::content_stems(&query.text, query.language).len() >= FEWEST_WORDS
+            || self.library.trigger_keys(id).contains(&text::normalise(&query.text))
     }
 
     fn record(&mut self, id: SkillId, miss: Miss) {

@@ -130,6 +130,8 @@ fn pasted_text_has_many_styles() {
         ["low tide at the quay? user: root → tides", "and a berth? → ", "book it → port:berths"];
     assert_eq!(outline(text), expected);
     assert_eq!(read(text.as_bytes()).1.broken, 0);
+    let copied = "\u{1b}[1mUser:\u{1b}[0m tide?\nAssistant: Using\u{a0}the tides\u{a0}skill.";
+    assert_eq!(outline(copied), ["tide? → tides"]);
 }
 
 const TIDES: &str = "Looks up tide times for a harbour. Use when user says: low tide, high tide. \
@@ -189,7 +191,8 @@ fn a_namesake_from_a_plugin_is_another_skill() {
 fn these_are_no_failures() {
     let [ask, tides] = [user("when is low tide?"), load("tides")];
     let compaction = json!({"type": "system", "subtype": "compact_boundary"});
-    let healthy: [&[Value]; 7] = [
+    let healthy: [&[Value]; 8] = [
+        &[user("rename this file"), reply("Done."), user("commit it"), reply("Done.")],
         &[ask.clone(), tides.clone(), user("and high tide?"), reply("At six.")],
         &[ask.clone(), tides.clone(), compaction, user("and high tide?"), reply("At six.")],
         &[ask.clone(), tides.clone(), user("you forgot the date"), reply("Monday.")],

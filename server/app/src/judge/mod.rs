@@ -194,6 +194,9 @@ pub fn report_errors<'a>(runs: impl IntoIterator<Item = &'a Run>) {
 pub fn summary<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
     let outcomes = runs.into_iter().flat_map(|run| &run.outcomes).collect_vec();
     let seen = outcomes.iter().filter_map(|it| Some((it.observed?, it.probability))).collect_vec();
+    if seen.is_empty() {
+        return "The judge decided no request.".into();
+    }
     let differ = seen.iter().filter(|(rate, odds)| (*rate >= FIRES) != (*odds >= FIRES)).count();
     let mut summary = format!(
         "The judge decided {}, {TRIES} times each: its rate is marked \"seen\", and our \

@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "SKILL")]
     skill: Vec<String>,
     /// List a request as missed from this predicted probability
-    #[arg(long, value_name = "P", default_value_t = 0.7, value_parser = probability)]
+    #[arg(long, value_name = "P", default_value_t = 0.8, value_parser = probability)]
     min_probability: f32,
     /// Show the missed requests, then ask which to add to the skills' trigger tests
     #[arg(long)]

@@ -108,6 +108,14 @@ pub(super) fn names(skill: &Skill, phrase: &str) -> bool {
     name.iter().any(|stem| !text::is_everyday(stem) && stems.contains(stem))
 }
 
+/// Whether a phrase has a noun of the rival's name that the skill never uses.
+pub(super) fn is_territory(skill: &Skill, rival: &Skill, phrase: &str) -> bool {
+    let name = text::content_stems(&rival.name.replace(['-', '_'], " "), rival.language);
+    let stems = Stems::of(phrase, rival.language);
+    let is_noun = |stem: &str| !text::is_everyday(stem) && !text::is_action_verb(stem);
+    name.iter().any(|stem| stems.contains(stem) && !skill.stems.contains(stem) && is_noun(stem))
+}
+
 /// The requests that a skill claims and that stand on their own, best first.
 fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
     let skill = library.skill(id);
@@ -129,7 +137,13 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         let length = words.min(7) as f32 / 7.0;
         let rating = source + shape + length + detail.min(2.0) / 2.0 + f32::from(is_anchored);
         let stands = match core.shape {
-            Shape::Said => is_anchored || words > 3 || detail >= LEAST_DETAIL / 2.0,
+            Shape::Said => {
+                core.has_name() || names(skill, &core.text) || detail >= LEAST_DETAIL / 2.0
+            }
+            // The body may list an occasion that is the skill's only in the light of its title.
+            _ if core.source == Source::BodySituation => {
+                is_anchored || core.stems().shared_with(&skill.stems) >= 2
+            }
             // A lone word is a request only as an acronym.
             Shape::Topic if words == 1 => {
                 core.has_name() && !core.text.contains(char::is_lowercase)
@@ -243,22 +257,39 @@ fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
         let subject = voice::subject(library, rival);
         let closeness = f32::from(library.hands_off(cx.id, rival)) + 1.0 / (place + 2) as f32;
         let cores = requests_of(library, rival, subject.is_some()).into_iter();
-        cores.filter(|core| !exclusion::claims(cx.skill, &core.text)).map(move |core| {
-            let text = core.request(0, subject.as_deref());
-            let stems = text::content_stems(&text, cx.skill.language);
-            let shared = stems
+        let is_far = library.hands_off(cx.id, rival)
+            || Band::of(library.index().overlap(cx.id, rival), &library.config().bands)
+                == Band::Pass;
+        let is_foreign = move |core: &Core| {
+            let nouns = text::content_stems(&core.text, cx.skill.language);
+            let new = nouns
                 .iter()
-                .unique()
-                .filter(|stem| cx.skill.stems.contains(stem) && !text::is_everyday(stem));
-            let shared: f32 = shared.map(|stem| library.index().rarity(stem)).sum();
-            let is_named = f32::from(names(cx.skill, &text));
-            let wording =
-                f32::from(core.shape != Shape::Topic) + f32::from(core.shape == Shape::Said) / 2.0;
-            let nearness = closeness
-                + (shared + is_named) / (stems.len().max(4) as f32).sqrt()
-                + wording / 3.0;
-            (nearness, text, core, rival)
-        })
+                .filter(|stem| !cx.skill.stems.contains(stem) && !text::is_everyday(stem));
+            let other = library.skill(rival);
+            is_territory(cx.skill, other, &core.text)
+                || (is_far
+                    && is_territory(cx.skill, other, &other.name.replace('-', " "))
+                    && new.count() >= 2)
+                || library.hands_off(cx.id, rival)
+        };
+        cores.filter(move |core| is_foreign(core) && !exclusion::claims(cx.skill, &core.text)).map(
+            move |core| {
+                let text = core.request(0, subject.as_deref());
+                let stems = text::content_stems(&text, cx.skill.language);
+                let shared = stems
+                    .iter()
+                    .unique()
+                    .filter(|stem| cx.skill.stems.contains(stem) && !text::is_everyday(stem));
+                let shared: f32 = shared.map(|stem| library.index().rarity(stem)).sum();
+                let is_named = f32::from(names(cx.skill, &text));
+                let wording = f32::from(core.shape != Shape::Topic)
+                    + f32::from(core.shape == Shape::Said) / 2.0;
+                let nearness = closeness
+                    + (shared + is_named) / (stems.len().max(4) as f32).sqrt()
+                    + wording / 3.0;
+                (nearness, text, core, rival)
+            },
+        )
     });
     let nearest = candidates.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(ROUTED).collect_vec();
     let queries = Query::build(
@@ -293,8 +324,14 @@ fn requests_of(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
     let plain = tests.take(5).chain(claims).filter(|core| {
         let words = text::word_count(&core.text);
         let is_anchored = has_subject || core.has_name() || names(skill, &core.text);
+        let fewest = if core.shape == Shape::Said && !names(skill, &core.text) {
+            6
+        } else {
+            3 + usize::from(core.shape == Shape::Said)
+        };
         core.source < Source::Detail
-            && (3..=LONGEST).contains(&(words + usize::from(has_subject)))
+            && core.shape != Shape::Variant
+            && (fewest..=LONGEST).contains(&words)
             && !core.text.contains('\n')
             && (is_anchored || detail(library, skill, &core.text) >= 2.0 * LEAST_DETAIL)
     });

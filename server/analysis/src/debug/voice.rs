@@ -71,7 +71,11 @@ pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
         };
         found.extend(cores.into_iter().map(in_lower_case));
     }
-    for trigger in skill.parts.triggers.iter().take(MOST) {
+    let trails_off =
+        |span: &Span| ["...", "…"].iter().any(|dots| skill.listing[span.end..].starts_with(dots));
+    for trigger in
+        skill.parts.triggers.iter().take(MOST).filter(|trigger| !trails_off(&trigger.span))
+    {
         found.extend(match trigger.kind {
             TriggerKind::Quoted => spoken(skill, &trigger.text, true, Source::Trigger),
             TriggerKind::Listed => spoken(skill, &trigger.text, false, Source::Trigger),
@@ -146,7 +150,10 @@ fn named_topic(skill: &Skill) -> Option<Core> {
 
 fn is_usable(skill: &Skill, core: &Core) -> bool {
     // English frames would garble another language.
-    let is_readable = skill.language == Language::English || core.shape == Shape::Said;
+    let is_readable = match skill.language {
+        Language::English => text::language(&core.text) == Language::English,
+        _ => core.shape == Shape::Said,
+    };
     is_readable && !claims::is_template(&core.text) && !phrases::is_generic(&core.text)
 }
 
@@ -283,6 +290,12 @@ impl Core {
             Shape::Said => &["{}"],
             Shape::Remark => &["{}. Can you help?", "{}. What should I do?"],
             Shape::Topic => &["I need help with {}", "Can you help me with {}?", "Help me with {}"],
+            _ if ["show ", "give ", "list ", "explain "]
+                .iter()
+                .any(|verb| core.starts_with(verb)) =>
+            {
+                &["{}", "Can you {}?"]
+            }
             _ if words > 5 => &["Help me {}", "I need to {}", "{}", "Can you {}?", "I want to {}"],
             _ => &[
                 "Help me {}",

@@ -52,7 +52,7 @@ impl Actions {
     }
 
     fn add(&mut self, text: &str, verbs: &[Token], object: &[Token]) {
-        let verbs = verbs.split(is_joint).filter_map(|words| {
+        let verbs = verbs.split(|token| is_joint(token) || is_adverb(token)).filter_map(|words| {
             let (base, _) = verb(&words.first()?.key)?;
             let phrase = format!("{base} {}", render(text, &words[1..]));
             (!NO_REQUEST.contains(&*base) || phrase.ends_with("up"))
@@ -83,12 +83,15 @@ impl Actions {
         // A list belongs to the last preposition before it, or else to the verb.
         let lead = head.iter().rposition(|token| PREPOSITIONS.contains(&*token.key));
         let lead = &head[..lead.map_or(0, |at| at + 1)];
-        if !needs_goal
-            && !lead.last().is_some_and(|word| word.is_any(&["to", "from", "by"]))
-            && lead.len() < 8
-            && lead.iter().all(can_be_said)
-            && !is_open(head)
-        {
+        let has_clause = is_open(head)
+            || head[lead.len()..]
+                .iter()
+                .rev()
+                .skip(1)
+                .any(|word| word.key.ends_with("ing") && !NOUN_GERUNDS.contains(&*word.key));
+        let is_bound =
+            needs_goal || lead.last().is_some_and(|word| word.is_any(&["to", "from", "by"]));
+        if !is_bound && !has_clause && lead.len() < 8 && lead.iter().all(can_be_said) {
             let items =
                 items.split(is_joint).take_while(|item| item.is_empty() || is_item(text, item));
             let others = items.filter(|item| !item.is_empty()).take(4).map(|item| {
@@ -103,27 +106,26 @@ impl Actions {
 }
 
 /// A verb and its object, with the article that a keyword leaves out: "deploy the app".
-fn command(text: &str, verb: &str, object: &[Token]) -> String {
+fn command(text: &str, action: &str, object: &[Token]) -> String {
     let noun = &object[..object.iter().take_while(|word| !is_function_word(word)).count()];
-    let goes_on = object.get(noun.len()).is_some_and(|next| next.is_any(&["and", "or"]));
-    let is_bare =
-        noun.last().is_some_and(|last| !is_adjective(&last.key) && !last.key.ends_with("ly"))
-            && !goes_on
-            && !noun.iter().any(|word| is_plural(&word.key))
-            && !stands_alone(text, &noun[noun.len() - 1]);
+    let goes_on = object.get(noun.len()).is_some_and(|next| next.is_any(&["and", "or", "vs"]));
+    let is_bare = noun.last().is_some_and(|last| {
+        let is_verb = verb(&last.key).is_some() && !NOUN_VERBS.contains(&*last.key);
+        !is_adjective(&last.key) && !is_adverb(last) && !is_verb
+    }) && !goes_on
+        && !noun.iter().any(|word| is_plural(&word.key))
+        && !stands_alone(text, &noun[noun.len() - 1]);
     let article = match is_bare {
-        true if MAKING.contains(verb) && noun.len() > 1 => article(text, noun),
+        true if MAKING.contains(action) && noun.len() > 1 => article(text, noun),
         true => "the",
         false => "",
     };
-    [verb, article, &render(text, object)].iter().filter(|word| !word.is_empty()).join(" ")
+    [action, article, &render(text, object)].iter().filter(|word| !word.is_empty()).join(" ")
 }
 
 /// The tokens from the verb that a claim turns on, and that verb's form.
 fn from_first_verb<'t, 'a>(all: &'t [Token<'a>], place: Place) -> Option<(&'t [Token<'a>], Form)> {
-    let is_lead_in = |token: &&Token| {
-        LEAD_IN.contains(&*token.key) || (token.key.ends_with("ly") && verb(&token.key).is_none())
-    };
+    let is_lead_in = |token: &&Token| LEAD_IN.contains(&*token.key) || is_adverb(token);
     let (lead, tokens) = all.split_at(all.iter().take_while(is_lead_in).count());
     let place =
         if lead.last().is_some_and(|word| word.is("to")) { Place::Situation } else { place };
@@ -186,6 +188,10 @@ fn is_predicate(tokens: &[Token]) -> bool {
     })
 }
 
+fn is_adverb(token: &Token) -> bool {
+    token.is("otherwise") || (token.key.ends_with("ly") && verb(&token.key).is_none())
+}
+
 fn takes_object(next: &Token) -> bool {
     DETERMINERS.contains(&*next.key) || PARTICLES.contains(&*next.key)
 }
@@ -203,9 +209,8 @@ fn verb_run(tokens: &[Token], form: Form) -> usize {
     let mut length = one(tokens);
     loop {
         let rest = &tokens[length..];
-        let joints =
-            rest.iter().take_while(|token| is_joint(token) || token.is("otherwise")).count();
-        if joints == 0 || !rest.get(joints).is_some_and(is_verb) {
+        let joints = rest.iter().take_while(|token| is_joint(token) || is_adverb(token)).count();
+        if !rest.first().is_some_and(is_joint) || !rest.get(joints).is_some_and(is_verb) {
             return length;
         }
         length += joints + one(&rest[joints..]);
@@ -275,10 +280,10 @@ fn cut<'t, 'a>(
 /// Whether a later item of a list can take the place of the first.
 fn is_item(text: &str, item: &[Token]) -> bool {
     let (first, last) = (&item[0], &item[item.len() - 1]);
-    let is_action = verb(&first.key).is_some_and(|(base, form)| match form {
-        Form::Gerund => !NOUN_GERUNDS.contains(&*first.key),
-        _ => !NOUN_VERBS.contains(&*base),
-    });
+    let is_action = match first.key.ends_with("ing") {
+        true => !NOUN_GERUNDS.contains(&*first.key),
+        false => verb(&first.key).is_some_and(|(base, _)| !NOUN_VERBS.contains(&*base)),
+    };
     let words = &item[usize::from(first.is_any(&["a", "an"]))..];
     (1..=4).contains(&words.len())
         && !is_action

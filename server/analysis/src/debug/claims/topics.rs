@@ -8,17 +8,22 @@ use crate::description::phrases::article;
 use crate::text::grammar::{Form, NOUN_VERBS, is_adjective, verb};
 use crate::text::tokens::{Token, trim_marks};
 
+/// How a verb that no list has may end.
+const VERB_ENDINGS: [&str; 6] = ["s", "ate", "ble", "ish", "en", "ise"];
+
 /// A claim that names a thing, such as "cross-browser testing", with the article that it needs.
 pub(in crate::debug) fn topic(claim: &str) -> Option<String> {
     let all = outside_brackets(claim);
     let tokens = trim_marks(&all);
     let words = &tokens[usize::from(tokens.first()?.is_any(&["a", "an"]))..];
     let last = words.last().filter(|_| words.len() <= 4 && is_noun_phrase(words))?;
-    let needs_article = words.len() < tokens.len() || !stands_alone(claim, last);
-    if needs_article && words.len() == 1 {
-        return None;
-    }
-    let article = if needs_article { article(claim, words) } else { "" };
+    let article = match () {
+        () if words.len() < tokens.len() => article(claim, words),
+        () if stands_alone(claim, last) => "",
+        // Unlike "a", this suits a noun that can't be counted too.
+        () if words.len() > 1 => "my",
+        () => return None,
+    };
     Some(format!("{article} {}", render(claim, words)).trim_start().to_owned())
 }
 
@@ -29,6 +34,13 @@ pub(in crate::debug) fn listed_topics(statement: &str) -> Vec<String> {
     let lead = tokens[..comma].iter().rposition(|token| LIST_LEAD.contains(&*token.key));
     let Some(lead) = lead else { return Vec::new() };
     let items = tokens[lead + 1..].split(is_joint).map(trim_marks);
+    let items = items.take_while(|item| {
+        !item.first().is_some_and(|first| {
+            matches!(verb(&first.key), Some((_, Form::Base | Form::Third)))
+                && item.len() > 1
+                && !NOUN_VERBS.contains(&*first.key)
+        })
+    });
     let named = items.filter(|item| item.last().is_some_and(|last| stands_alone(statement, last)));
     named.filter_map(|item| topic(&render(statement, item))).collect()
 }
@@ -45,7 +57,7 @@ pub(in crate::debug) fn opening_topic(statement: &str) -> Option<String> {
     let words = &tokens[..tokens.iter().take_while(goes_on).count()];
     let is_subject = words.len() > 1
         && verb(&words[0].key).is_none()
-        && !words[0].key.ends_with('s')
+        && !VERB_ENDINGS.iter().any(|end| words[0].key.ends_with(end))
         && !LEAD_IN.contains(&*words[0].key)
         && !tokens.get(words.len()).is_some_and(|next| next.is_any(&["a", "an", "the"]))
         && stands_alone(statement, &words[words.len() - 1]);
@@ -79,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_topic_gets_the_article_that_it_needs() {
-        assert_eq!(topic("compost bin").as_deref(), Some("a compost bin"));
+        assert_eq!(topic("compost bin").as_deref(), Some("my compost bin"));
         assert_eq!(topic("crop rotation").as_deref(), Some("crop rotation"));
         assert_eq!(topic("nobody finishes breakfast"), None);
         assert_eq!(topic("harvest delayed"), None);

@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::work::Work;
 use super::{Change, ChangeKind, triggers};
 use crate::conflict::Class;
+use crate::debug::draft::is_territory;
 use crate::description::{edit, phrases};
 use crate::fixes::exclusion;
 use crate::install::SkillId;
 use crate::prose::{percent, quote};
 use crate::queries::FIRES;
-use crate::skill::{Skill, Stems};
-use crate::text::grammar::PRONOUNS;
+use crate::skill::Stems;
+use crate::text::grammar::{PRONOUNS, is_plural};
 use crate::text::{self, Language};
 
 /// The number of exclusions past which only a failing request adds one.
@@ -83,14 +84,6 @@ fn owner(work: &Work<'_>, lesson: usize, phrase: &str) -> Option<SkillId> {
     is_territory(work.skill(), work.library.skill(best.skill), phrase).then_some(best.skill)
 }
 
-/// Whether a phrase has a word of the rival's name that the skill never uses.
-fn is_territory(skill: &Skill, rival: &Skill, phrase: &str) -> bool {
-    let name = text::content_stems(&rival.name.replace(['-', '_'], " "), rival.language);
-    let stems = Stems::of(phrase, rival.language);
-    name.iter()
-        .any(|stem| stems.contains(stem) && !skill.stems.contains(stem) && !text::is_everyday(stem))
-}
-
 /// Hands each close rival its own territory.
 pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
     let cx = work.context();
@@ -111,6 +104,7 @@ pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
         // An exclusion that is too broad turns away the skill's own requests.
         let is_narrow = |topic: &String| {
             is_territory(&skill, &other, topic)
+                && reads_as_kind(topic)
                 && !exclusion::claims(&skill, topic)
                 && !topic
                     .split(' ')
@@ -132,6 +126,15 @@ pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
             }
         }
     }
+}
+
+/// Whether a phrase reads as a kind of request: "pruning roses" or "rose gardens", but no title.
+fn reads_as_kind(phrase: &str) -> bool {
+    let mut words = phrase.split(' ');
+    let first = words.next().unwrap_or(phrase);
+    first.starts_with(char::is_lowercase)
+        && (first.trim_end_matches(',').ends_with("ing")
+            || words.next_back().is_some_and(is_plural))
 }
 
 fn added(phrase: &str, owner: Option<&str>, finding: &'static str, reason: String) -> Change {

@@ -13,6 +13,8 @@ use crate::rules;
 use crate::severity::Severity;
 use crate::skill::{Skill, Stems};
 use crate::text::grammar::{DEICTICS, Form, PRONOUNS, verb};
+use crate::text::markers::PADDING;
+use crate::text::tokens::tokens;
 use crate::text::{self, Language};
 
 /// The number of triggers past which only a failing request adds one.
@@ -175,9 +177,19 @@ fn phrases_of(work: &Work<'_>, request: &str) -> Vec<String> {
         without_particulars(&heart).filter(says_enough).into_iter().chain([heart])
     });
     general
-        .chain(is_short.then(|| whole.to_owned()))
+        .chain(is_short.then(|| unpadded(whole)))
         .unique_by(|phrase| text::normalise(phrase))
         .collect()
+}
+
+/// A short request without its "please" or "help me", and without the capital that opened it.
+fn unpadded(request: &str) -> String {
+    let tokens = tokens(request, 0..request.len());
+    let Some(first) = PADDING.strip(&tokens).first() else { return request.to_owned() };
+    let (word, rest) = (&request[first.span.clone()], &request[first.span.end..]);
+    let is_name =
+        word.chars().skip(1).any(char::is_uppercase) || word == "I" || word.starts_with("I'");
+    format!("{}{rest}", if is_name { word.to_owned() } else { word.to_lowercase() })
 }
 
 /// "find ideas for our summer party" without the part that is true of one request only.
@@ -245,7 +257,7 @@ fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
     triggers < MOST
         && (3..=LONGEST).contains(&text::word_count(phrase))
         && is_on_subject(skill, phrase)
-        && !phrase.split(' ').any(|word| PRONOUNS.contains(word))
+        && !phrase.split(' ').any(|word| PRONOUNS.contains(word) || word.parse::<f32>().is_ok())
         && (brings_words(skill, phrase) || triggers < 3)
         && draft::detail(&work.library, skill, phrase) >= LEAST_DETAIL
 }

@@ -168,7 +168,7 @@ fn saving_keeps_every_query_and_field() {
     sandbox.write(SUITE, format!("[\n  {kept}\n]\n"));
     assert_eq!(run(&sandbox, &["test", "pr-review", "--generate", "--write"]).code, 0);
     let text = sandbox.read(SUITE);
-    assert!(text.contains(kept) && text.contains("Review my PR"), "{text}");
+    assert!(text.contains(kept) && text.contains("Check this pull request"), "{text}");
 }
 
 #[test]

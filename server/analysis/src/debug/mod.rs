@@ -14,5 +14,6 @@ pub mod resolution;
 pub mod rewrite;
 pub mod run;
 pub mod saving;
+mod subject;
 mod vocabulary;
 mod voice;

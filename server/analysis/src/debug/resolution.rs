@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::conflict::{Band, Class, Conflict};
 use crate::context::Context;
-use crate::description::{TriggerKind, edit};
+use crate::description::{Parts, TriggerKind, edit, phrases};
 use crate::finding::{Fix, FixKind};
 use crate::fixes::exclusion;
 use crate::install::SkillId;
@@ -153,7 +153,7 @@ fn most_ambiguous(library: &Library, a: SkillId, b: SkillId) -> Option<Ambiguous
         let said = triggers.filter(|trigger| trigger.kind != TriggerKind::Command);
         let texts = said.map(|trigger| trigger.text.clone());
         let texts = texts.chain(skill.body.requests.iter().map(|example| example.text.clone()));
-        let topics = crate::description::phrases::topics(&skill.listing, &skill.parts);
+        let topics = phrases::topics(&skill.listing, &skill.parts);
         let derived = texts.chain(topics).map(|text| Request::new(text, true, Origin::Derived));
         derived.take(CANDIDATES).chain(authored.take(CANDIDATES))
     });
@@ -198,8 +198,7 @@ fn wording(
 
 /// `listing` without this trigger, if it has others and still reads well.
 pub(super) fn without_trigger(listing: &str, phrase: &str) -> Option<String> {
-    let (triggers, key) =
-        (crate::description::Parts::parse(listing).triggers, text::normalise(phrase));
+    let (triggers, key) = (Parts::parse(listing).triggers, text::normalise(phrase));
     let trigger = triggers.iter().find(|trigger| text::normalise(&trigger.text) == key)?;
     edit::remove_trigger(listing, &trigger.span).filter(|_| triggers.len() > 1)
 }

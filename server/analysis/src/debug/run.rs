@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::install::SkillId;
 use crate::library::Library;
+use crate::prose::{and_list, count};
 use crate::queries::{self, FIRES, Origin, Request, Trial};
 
 /// The fewest requests from which a description can be called ready.
@@ -180,17 +181,13 @@ impl Score {
 
     /// "ready" or "not ready", with what that rests on.
     pub fn verdict(&self) -> String {
-        let count = crate::prose::count;
         if self.total == 0 {
             "no verdict: there is no request to judge by".into()
         } else if !self.is_clean() {
             let faults =
                 [(self.misses, "missed request"), (self.false_positives, "false positive")];
             let faults = faults.iter().filter(|(number, _)| *number > 0);
-            format!(
-                "not ready: {}",
-                crate::prose::and_list(faults.map(|&(n, noun)| count(n, noun)))
-            )
+            format!("not ready: {}", and_list(faults.map(|&(n, noun)| count(n, noun))))
         } else if !self.is_ready() {
             "too few requests to call it ready: that takes ten".into()
         } else if self.authored == 0 {

@@ -310,9 +310,9 @@ mod tests {
     #[test]
     fn a_list_of_objects_is_dealt_out() {
         let actions =
-            Actions::of("Creates menus, seating charts, or a shopping list.", Place::Statement);
+            Actions::of("Creates menus, table plans, or a shopping list.", Place::Statement);
         assert_eq!(actions.main, ["create menus"]);
-        assert_eq!(actions.variants, ["create seating charts", "create a shopping list"]);
+        assert_eq!(actions.variants, ["create table plans", "create a shopping list"]);
     }
 
     #[test]

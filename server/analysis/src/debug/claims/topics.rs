@@ -92,7 +92,7 @@ mod tests {
     #[test]
     fn a_topic_gets_the_article_that_it_needs() {
         assert_eq!(topic("compost bin").as_deref(), Some("my compost bin"));
-        assert_eq!(topic("crop rotation").as_deref(), Some("crop rotation"));
+        assert_eq!(topic("soil preparation").as_deref(), Some("soil preparation"));
         assert_eq!(topic("nobody finishes breakfast"), None);
         assert_eq!(topic("harvest delayed"), None);
     }

@@ -5,6 +5,7 @@
 
 mod bystanders;
 pub(super) mod exclusions;
+mod rounds;
 mod structure;
 mod triggers;
 mod work;
@@ -19,13 +20,15 @@ pub(super) use bystanders::Bystanders;
 pub use bystanders::Flip;
 pub(super) use work::Work;
 
+use self::rounds::{best, rounds};
 use super::draft::{self, Draft};
 use super::holdout;
-use super::run::{Judge, Outcome, Run, Score, Status};
+use super::run::{Judge, Run, Score};
 use crate::context::Context;
 use crate::finding::{Fix, FixKind};
 use crate::install::{Entry, SkillId};
 use crate::library::Library;
+use crate::prose::count;
 use crate::queries::{self, Request};
 use crate::risks::{Mode, Risk};
 use crate::skill::Skill;
@@ -172,18 +175,12 @@ impl Rewrite {
     /// The rewrite as a fix, whose title shows its predicted effect.
     pub fn fix(&self) -> Option<Fix> {
         let [before, after] = self.runs.each_ref().map(Run::score);
-        let mut title = format!(
-            "Rewrite the description ({}",
-            crate::prose::count(self.changes.len(), "change")
-        );
+        let mut title = format!("Rewrite the description ({}", count(self.changes.len(), "change"));
         if before != after {
             title += &format!("; tests {} → {after}", before.passed);
         }
         if !self.broken.is_empty() {
-            title += &format!(
-                "; fails {} of other skills",
-                crate::prose::count(self.broken.len(), "test")
-            );
+            title += &format!("; fails {} of other skills", count(self.broken.len(), "test"));
         }
         Some(Fix::new(FixKind::Wording, title + ")", self.id, self.edit.clone()?))
     }
@@ -216,78 +213,6 @@ fn completed(library: &Library, id: SkillId, mut authored: Vec<Request>) -> Vec<
         }
     }
     authored
-}
-
-/// The description as it was, then after each round, each with its run of the suite.
-fn rounds<'a>(
-    mut work: Work<'a>,
-    suite: &[Request],
-    held_out: &[Request],
-    options: &Options<'_>,
-) -> Vec<(Work<'a>, Run)> {
-    let test = |work: Work<'a>| {
-        let run = Run::new(&work.library, work.id, suite.to_vec(), options.judge);
-        (work, run)
-    };
-    let mut history = vec![test(work.clone())];
-    if obstacle(&work.context()).is_some() {
-        return history;
-    }
-    for round in 1..=if options.iterate { MOST_ROUNDS } else { 1 } {
-        let last = &history[round - 1].1;
-        let failing =
-            last.failures().filter(|outcome| !held_out.contains(&outcome.request)).collect_vec();
-        if last.error().is_some() || (round > 1 && failing.is_empty()) {
-            break;
-        }
-        for lesson in &mut work.lessons {
-            let is_seen = |outcome: &&Outcome| {
-                outcome.observed.is_some() && outcome.request == lesson.request
-            };
-            lesson.seen_failing = failing.iter().any(is_seen);
-        }
-        let made = work.changes.len();
-        if round == 1 {
-            structure::reorder(&mut work);
-            triggers::remove_faulty(&mut work);
-        }
-        triggers::add_for_requests(&mut work);
-        triggers::add_everyday(&mut work);
-        exclusions::add_for_requests(&mut work);
-        if round == 1 {
-            triggers::add_from_body(&mut work);
-            exclusions::add_for_rivals(&mut work);
-        } else if work.changes.len() == made {
-            break;
-        }
-        // The First response line takes only the room that nothing else needs.
-        let mut finished = work.clone();
-        structure::add_first_response(&mut finished);
-        history.push(test(finished));
-    }
-    history
-}
-
-impl Round {
-    fn of(work: &Work<'_>, run: &Run, held_out: &[Request]) -> Self {
-        let (held, learned): (Vec<_>, Vec<_>) = run
-            .outcomes
-            .iter()
-            .filter(|outcome| outcome.status != Status::Error)
-            .partition(|outcome| held_out.contains(&outcome.request));
-        Self { learned: Score::of(learned), held_out: Score::of(held), changes: work.changes.len() }
-    }
-}
-
-/// The round that does best on the held-out requests, then on the others. Of equals it is the
-/// earliest rewrite, since a rewrite also answers findings that no request shows.
-fn best(rounds: &[Round]) -> usize {
-    let merit = |at: usize| {
-        let Round { learned, held_out, .. } = rounds[at];
-        let held_out = held_out.balanced_accuracy().map_or(0, |share| (share * 1e4) as usize);
-        (held_out, rounds.len() == 2 && at == 1, learned.passed, at > 0, std::cmp::Reverse(at))
-    };
-    (0..rounds.len()).max_by_key(|&at| merit(at)).unwrap_or(0)
 }
 
 fn risks(before: &Library, after: &Library, id: SkillId, authored: &[Request]) -> [[Risk; 6]; 2] {

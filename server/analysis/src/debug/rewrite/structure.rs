@@ -8,6 +8,7 @@ use crate::conflict::Class;
 use crate::description::edit;
 use crate::prose::{clip, count};
 use crate::skill::Skill;
+use crate::span::Span;
 use crate::text::grammar::{Form, verb};
 use crate::text::{self, Language};
 use crate::trigger_tests::Verdict;
@@ -34,7 +35,7 @@ fn reordered(skill: &Skill) -> Option<(String, String)> {
     }
     let sentences = text::sentences(listing);
     let first = sentences.iter().position(|span| !parts.statement.contains(span))?;
-    let stands_alone = |span: &&crate::span::Span| {
+    let stands_alone = |span: &&Span| {
         let sentence = listing[(*span).clone()].to_lowercase();
         let mut words = sentence.split([' ', ',', '.']);
         let opens_with_verb = matches!(words.next().and_then(verb), Some((_, Form::Third)));
@@ -43,9 +44,8 @@ fn reordered(skill: &Skill) -> Option<(String, String)> {
         parts.statement.contains(span) && opens_with_verb && !looks_back
     };
     let (moved, kept): (Vec<_>, Vec<_>) = sentences[first..].iter().partition(stands_alone);
-    let written = |spans: Vec<&crate::span::Span>| {
-        spans.into_iter().map(|span| &listing[span.clone()]).join(" ")
-    };
+    let written =
+        |spans: Vec<&Span>| spans.into_iter().map(|span| &listing[span.clone()]).join(" ");
     let pieces = [written(sentences[..first].iter().collect()), written(moved), written(kept)];
     let new = pieces.iter().filter(|piece| !piece.is_empty()).join(" ");
     // With nothing before them, they would open the description with a detail.

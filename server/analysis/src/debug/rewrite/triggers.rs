@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::work::Work;
+use super::work::{Attempt, Work};
 use super::{Change, ChangeKind};
 use crate::conflict::Band;
 use crate::debug::claims::{self, Actions, Place};
 use crate::debug::{draft, resolution, vocabulary};
 use crate::description::{edit, phrases};
+use crate::library::Library;
 use crate::prose::{percent, quote};
 use crate::rules;
 use crate::severity::Severity;
@@ -235,7 +236,7 @@ fn brings_words(skill: &Skill, phrase: &str) -> bool {
 }
 
 /// Tries a phrase as a trigger, unless it is everyday talk, a rival's, or excluded.
-fn with_trigger(work: &mut Work<'_>, phrase: &str) -> Option<super::work::Attempt> {
+fn with_trigger(work: &mut Work<'_>, phrase: &str) -> Option<Attempt> {
     let (skill, key) = (work.skill(), text::normalise(phrase));
     let stems = Stems::of(phrase, skill.language);
     let is_excluded = skill.parts.exclusions.iter().any(|exclusion| {
@@ -263,7 +264,7 @@ fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
 }
 
 /// Whether a change moves the skill into a worse band with any rival.
-fn draws_nearer(work: &Work<'_>, after: &crate::library::Library) -> bool {
+fn draws_nearer(work: &Work<'_>, after: &Library) -> bool {
     let band = |overlap| Band::of(overlap, &after.config().bands);
     let rivals = after.index().rivals(work.id).into_iter().take(3);
     rivals

@@ -1,21 +1,18 @@
-//! Why one skill goes wrong: one failure mode, and one root cause before any others.
+//! Chooses the one failure mode, and its root cause.
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::resolution::Resolution;
-use super::rewrite::{Options, Rewrite};
-use super::{draft, vocabulary};
+use super::{Cause, Diagnosis};
 use crate::context::Context;
+use crate::debug::draft;
 use crate::finding::Finding;
-use crate::install::SkillId;
-use crate::library::Library;
 use crate::prose::{and_list, percent, quote};
-use crate::queries::{Origin, Request, Trial};
+use crate::queries::{FIRES, Origin, Trial};
 use crate::risks::{Level, Mode, Risk};
 use crate::rules::placement;
 use crate::severity::Severity;
-use crate::trigger_tests::{Detail, NAMES, QueryResult, Test, Tests, Verdict};
+use crate::skill::Stems;
+use crate::trigger_tests::{Detail, QueryResult, Test, Verdict};
 
 /// The rules whose loud findings keep a skill from being offered at all, or offered whole.
 const BLOCKERS: [&str; 7] = [
@@ -28,122 +25,16 @@ const BLOCKERS: [&str; 7] = [
     "truncated-value",
 ];
 
-/// The most conflict reports in an audit.
-const CONFLICTS: usize = 3;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Audit {
-    pub id: SkillId,
-    /// Absent when nothing is wrong.
-    pub diagnosis: Option<Diagnosis>,
-    pub secondary: Vec<Cause>,
-    /// How users of the skill's domain talk, where that bears on the failure.
-    pub hint: Option<String>,
-    pub tests: Tests,
-    pub risks: [Risk; 6],
-    pub conflicts: Vec<Resolution>,
-    pub rewrite: Rewrite,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Diagnosis {
-    pub mode: Mode,
-    /// What shows the failure, in a sentence or two.
-    pub evidence: String,
-    pub cause: Cause,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Cause {
-    /// `T1` to `T6`, a rule's id, or `exclusion` or `manual-only`.
-    pub id: String,
-    pub explanation: String,
-}
-
-/// What was seen to happen, which overrules any prediction.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Observed {
-    /// `None` when the skill was seen to work.
-    pub mode: Option<Mode>,
-    pub evidence: String,
-    /// `None` leaves the root cause for the audit to work out.
-    pub cause: Option<Cause>,
-}
-
-impl Cause {
-    pub fn new(id: &str, explanation: impl Into<String>) -> Self {
-        let test = NAMES.iter().find(|(_, rule)| *rule == id);
-        Self { id: test.map_or(id, |(test, _)| test).to_owned(), explanation: explanation.into() }
-    }
-
-    fn of(finding: &Finding) -> Self {
-        Self::new(finding.rule, &finding.message)
-    }
-}
-
-impl Audit {
-    pub fn new(library: &Library, id: SkillId) -> Self {
-        Self::with(library, id, Vec::new(), None)
-    }
-
-    /// An audit of what happens to the `given` requests, or with none, to the skill's own.
-    pub fn with(
-        library: &Library,
-        id: SkillId,
-        given: Vec<Request>,
-        observed: Option<Observed>,
-    ) -> Self {
-        let cx = match given.is_empty() {
-            true => Context::new(library, id),
-            false => Context::with_requests(library, id, given.clone()),
-        };
-        let findings = cx.findings();
-        let risks = cx.risks(&findings);
-        let diagnosis = match observed {
-            Some(Observed { mode, evidence, cause }) => mode.map(|mode| {
-                let cause = cause
-                    .or_else(|| {
-                        blocked(&cx, &findings, true)
-                            .filter(|_| mode != Mode::F2)
-                            .map(|found| found.cause)
-                    })
-                    .unwrap_or_else(|| root_cause(&cx, &findings, mode));
-                Diagnosis { mode, evidence, cause }
-            }),
-            None => blocked(&cx, &findings, given.iter().any(|request| request.should_fire))
-                .or_else(|| predicted(&cx, &findings, &risks, !given.is_empty())),
-        };
-        let hint = match diagnosis.as_ref().map(|found| found.mode) {
-            Some(Mode::F1 | Mode::F4 | Mode::F6) => vocabulary::help_for_miss(cx.skill),
-            Some(Mode::F2) => vocabulary::help_for_misfire(cx.skill),
-            _ => None,
-        };
-        let root = diagnosis.as_ref().map(|found| &found.cause);
-        let takers =
-            cx.trials().iter().filter(|trial| is_authored(trial) && trial.request.should_fire);
-        let takers = takers
-            .filter(|trial| trial.goes_wrong())
-            .filter_map(|trial| Some(trial.lost_to()?.skill));
-        let rivals = takers.take(1).chain(cx.contested()).unique().take(CONFLICTS);
-        Self {
-            id,
-            secondary: secondary(&findings, root),
-            diagnosis,
-            hint,
-            tests: cx.tests().clone(),
-            risks,
-            conflicts: rivals.map(|rival| Resolution::new(library, id, rival)).collect(),
-            rewrite: Rewrite::with(library, id, &Options { given, ..Options::default() }),
-        }
-    }
-}
-
-fn is_authored(trial: &Trial) -> bool {
+pub(super) fn is_authored(trial: &Trial) -> bool {
     trial.request.origin == Origin::Authored
 }
 
 /// What keeps the skill from firing, whatever its wording.
-fn blocked(cx: &Context<'_>, findings: &[Finding], should_fire: bool) -> Option<Diagnosis> {
+pub(super) fn blocked(
+    cx: &Context<'_>,
+    findings: &[Finding],
+    should_fire: bool,
+) -> Option<Diagnosis> {
     let diagnosis =
         |mode, evidence: &str, cause| Diagnosis { mode, evidence: evidence.into(), cause };
     let loud =
@@ -165,7 +56,7 @@ fn blocked(cx: &Context<'_>, findings: &[Finding], should_fire: bool) -> Option<
 }
 
 /// The failure that the router expects: of an authored request if it can, else the highest risk.
-fn predicted(
+pub(super) fn predicted(
     cx: &Context<'_>,
     findings: &[Finding],
     risks: &[Risk; 6],
@@ -214,7 +105,7 @@ fn mode_of(trial: &Trial) -> Mode {
 
 /// Whether a request that fires the skill is about as likely to fire another.
 fn is_tie(trial: &Trial) -> bool {
-    let is_close = |other: f32| other >= crate::queries::FIRES && other > trial.probability - 0.15;
+    let is_close = |other: f32| other >= FIRES && other > trial.probability - 0.15;
     trial.request.should_fire && trial.rival.is_some_and(|rival| is_close(rival.probability))
 }
 
@@ -228,10 +119,10 @@ fn worst_trial<'a>(cx: &'a Context<'_>, mode: Mode) -> Option<&'a Trial> {
     side.max_by(|a, b| rank(a).cmp(&rank(b)).then(a.error().total_cmp(&b.error())))
 }
 
-fn root_cause(cx: &Context<'_>, findings: &[Finding], mode: Mode) -> Cause {
+pub(super) fn root_cause(cx: &Context<'_>, findings: &[Finding], mode: Mode) -> Cause {
     let found = |rules: &[&str]| {
-        let loud = findings.iter().filter(|finding| finding.severity >= Severity::Medium);
-        loud.into_iter().find(|finding| rules.contains(&finding.rule)).map(Cause::of)
+        let mut loud = findings.iter().filter(|finding| finding.severity >= Severity::Medium);
+        loud.find(|finding| rules.contains(&finding.rule)).map(Cause::of)
     };
     let trial = worst_trial(cx, mode);
     let failing = trial.filter(|trial| is_authored(trial) || trial.goes_wrong());
@@ -312,8 +203,8 @@ fn wording_cause(cx: &Context<'_>, trial: &Trial) -> Option<Cause> {
     let explanation = cx.library.index().explain(&trial.query, cx.id);
     let words = short(&cx.tests().keyword_coverage);
     let excluded = explanation.exclusion.filter(|phrase| {
-        let [phrase, request] = [phrase, &trial.request.text]
-            .map(|text| crate::skill::Stems::of(text, cx.skill.language));
+        let [phrase, request] =
+            [phrase, &trial.request.text].map(|text| Stems::of(text, cx.skill.language));
         phrase.shared_with(&request) * 2 > phrase.len()
     });
     if let Some(phrase) = excluded {
@@ -342,11 +233,4 @@ fn wording_cause(cx: &Context<'_>, trial: &Trial) -> Option<Cause> {
             quote(&closest)
         ),
     ))
-}
-
-/// The other findings that bear on the skill, worst first, one for each rule.
-fn secondary(findings: &[Finding], root: Option<&Cause>) -> Vec<Cause> {
-    let loud = findings.iter().filter(|finding| finding.severity >= Severity::Medium);
-    let causes = loud.map(Cause::of).filter(|cause| root.is_none_or(|root| root.id != cause.id));
-    causes.unique_by(|cause| cause.id.clone()).collect()
 }

@@ -1,0 +1,141 @@
+//! Requests that a skill could be mistaken for: what it excludes, and its neighbours' jobs.
+
+use itertools::Itertools;
+
+use super::{DraftCase, LEAST_DETAIL, best_cores, detail, is_territory, names, origin, varied};
+use crate::conflict::Band;
+use crate::context::Context;
+use crate::debug::subject::subject;
+use crate::debug::voice::{self, Core, Shape, Source};
+use crate::fixes::exclusion;
+use crate::install::SkillId;
+use crate::library::Library;
+use crate::queries::{self, FIRES, Request};
+use crate::scores::Query;
+use crate::text;
+
+/// How many rivals are searched for near misses, and how many of their requests are routed.
+const RIVALS: usize = 12;
+const ROUTED: usize = 30;
+
+/// The most words in a request that is taken from another skill.
+const LONGEST: usize = 32;
+
+pub(super) fn near_misses(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
+    let excluded = voice::excluded(cx.skill).into_iter().filter(|core| {
+        (core.has_name() || detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL)
+            && text::word_count(&core.text) > 1
+            && !exclusion::claims(cx.skill, &core.text)
+    });
+    let mut own =
+        excluded.sorted_by_key(|core| core.shape == Shape::Topic).map(|core| (core, None));
+    let first = own.by_ref().take(3).collect_vec();
+    let others = neighbours(cx).into_iter().map(|(core, rival)| (core, Some(rival)));
+    let chosen = varied(cx, most, first.into_iter().chain(others).chain(own).collect());
+    let cases = chosen.into_iter().zip(1..).map(|((core, owner), turn)| {
+        let subject = owner.and_then(|rival| subject(cx.library, rival));
+        let request = Request::new(core.request(turn, subject.as_deref()), false, origin(&core));
+        let why = match owner {
+            Some(rival) => format!("it is a job for `{}`", cx.name_of(rival)),
+            None => "the description excludes it".into(),
+        };
+        DraftCase { request: Request { owner, ..request }, why }
+    });
+    cases.collect()
+}
+
+/// Requests of the skills nearby that are plainly theirs, nearest first.
+fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
+    let library = cx.library;
+    let handed = cx.skill.parts.handoffs.iter().filter_map(|to| library.resolve(cx.id, &to.target));
+    // A request of a skill that does the same job is no sure near miss.
+    let is_apart = |overlap: u8| Band::of(overlap, &library.config().bands) < Band::Fail;
+    let apart =
+        cx.rivals().iter().filter(|(_, overlap)| is_apart(*overlap)).map(|(rival, _)| *rival);
+    let rivals = handed
+        .chain(apart)
+        .filter(|&rival| rival != cx.id && library.skill(rival).language == cx.skill.language);
+    let candidates = rivals.unique().take(RIVALS).enumerate().flat_map(|(place, rival)| {
+        let subject = subject(library, rival);
+        let closeness = f32::from(library.hands_off(cx.id, rival)) + 1.0 / (place + 2) as f32;
+        let cores = requests_of(library, rival, subject.is_some()).into_iter();
+        let is_far = library.hands_off(cx.id, rival)
+            || Band::of(library.index().overlap(cx.id, rival), &library.config().bands)
+                == Band::Pass;
+        let is_foreign = move |core: &Core| {
+            let nouns = text::content_stems(&core.text, cx.skill.language);
+            let new = nouns
+                .iter()
+                .filter(|stem| !cx.skill.stems.contains(stem) && !text::is_everyday(stem));
+            let other = library.skill(rival);
+            is_territory(cx.skill, other, &core.text)
+                || (is_far
+                    && is_territory(cx.skill, other, &other.name.replace('-', " "))
+                    && new.count() >= 2)
+                || library.hands_off(cx.id, rival)
+        };
+        cores.filter(move |core| is_foreign(core) && !exclusion::claims(cx.skill, &core.text)).map(
+            move |core| {
+                let text = core.request(0, subject.as_deref());
+                let stems = text::content_stems(&text, cx.skill.language);
+                let shared = stems
+                    .iter()
+                    .unique()
+                    .filter(|stem| cx.skill.stems.contains(stem) && !text::is_everyday(stem));
+                let shared: f32 = shared.map(|stem| library.index().rarity(stem)).sum();
+                let is_named = f32::from(names(cx.skill, &text));
+                let wording = f32::from(core.shape != Shape::Topic)
+                    + f32::from(core.shape == Shape::Said) / 2.0;
+                let nearness = closeness
+                    + (shared + is_named) / (stems.len().max(4) as f32).sqrt()
+                    + wording / 3.0;
+                (nearness, text, core, rival)
+            },
+        )
+    });
+    let nearest = candidates.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(ROUTED).collect_vec();
+    let queries = Query::build(
+        &nearest.iter().map(|(_, text, ..)| text.as_str()).collect_vec(),
+        library.embedder(),
+    );
+    let rated =
+        nearest.into_iter().zip(queries).filter_map(|((nearness, _, core, rival), query)| {
+            let routes = library.index().route(&query, Some(cx.id), 1);
+            let own = routes.iter().find(|route| route.skill == cx.id)?;
+            let is_theirs = routes[0].skill != cx.id && own.probability < FIRES;
+            is_theirs.then_some((nearness + 2.0 * own.score, core, rival))
+        });
+    // Each further request of one skill counts for less.
+    let mut seen = Vec::new();
+    let in_turn = rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(rating, core, rival)| {
+        let earlier = seen.iter().filter(|&&other| other == rival).count();
+        seen.push(rival);
+        (rating - 0.35 * earlier as f32, core, rival)
+    });
+    in_turn.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, core, rival)| (core, rival)).collect()
+}
+
+/// A few requests that are another skill's, and say so without that skill's name.
+fn requests_of(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
+    let skill = library.skill(id);
+    let tests =
+        queries::authored(library.entry(id)).into_iter().filter(|request| request.should_fire);
+    let tests =
+        tests.map(|request| Core { text: request.text, shape: Shape::Said, source: Source::Test });
+    let claims = best_cores(library, id, has_subject).into_iter();
+    let plain = tests.take(5).chain(claims).filter(|core| {
+        let words = text::word_count(&core.text);
+        let is_anchored = has_subject || core.has_name() || names(skill, &core.text);
+        let fewest = if core.shape == Shape::Said && !names(skill, &core.text) {
+            6
+        } else {
+            3 + usize::from(core.shape == Shape::Said)
+        };
+        core.source < Source::Detail
+            && core.shape != Shape::Variant
+            && (fewest..=LONGEST).contains(&words)
+            && !core.text.contains('\n')
+            && (is_anchored || detail(library, skill, &core.text) >= 2.0 * LEAST_DETAIL)
+    });
+    plain.take(8).collect()
+}

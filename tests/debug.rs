@@ -273,14 +273,12 @@ fn iterating_learns_nothing_from_the_requests_that_it_holds_back() {
 #[test]
 fn a_rewrite_says_which_tests_of_other_skills_it_would_fail() {
     let sandbox = library();
-    let query = "tidy up the leftover feature branches";
+    let query = "inspect the git repository";
     sandbox.write("skills/branch-cleanup/evals/eval_queries.json", suite(&[query], &[]));
+    assert_eq!(run(&sandbox, &["test", "branch-cleanup"]).code, 0);
     let rewrite = json(&sandbox, &["rewrite", "pr-review", "--query", query, "--write"]);
-    let fails = run(&sandbox, &["test", "branch-cleanup"]).code == 1;
-    let announced =
-        if fails { json!([{"skill": "branch-cleanup", "query": query}]) } else { json!([]) };
-    assert!(rewrite["description"].as_str().unwrap().contains("leftover"));
-    assert_eq!(rewrite["breaks"], announced);
+    assert_eq!(rewrite["breaks"], json!([{"skill": "branch-cleanup", "query": query}]));
+    assert_eq!(run(&sandbox, &["test", "branch-cleanup"]).code, 1);
 }
 
 #[test]

@@ -77,6 +77,8 @@ pub struct Score {
     pub false_positives: usize,
     pub should_fire: usize,
     pub authored: usize,
+    /// Requests that a judge left unanswered, which are in no other count.
+    pub errors: usize,
 }
 
 impl Run {
@@ -150,7 +152,11 @@ impl Score {
                 (Status::Pass, _) => score.passed += 1,
                 (Status::Fail, true) => score.misses += 1,
                 (Status::Fail, false) => score.false_positives += 1,
-                (Status::Skipped | Status::Error, _) => continue,
+                (Status::Skipped, _) => continue,
+                (Status::Error, _) => {
+                    score.errors += 1;
+                    continue;
+                }
             }
             score.total += 1;
             score.should_fire += usize::from(request.should_fire);
@@ -161,7 +167,7 @@ impl Score {
 
     /// Nine of ten or better, with no false positive.
     pub fn is_ready(&self) -> bool {
-        self.total >= ENOUGH && self.is_clean()
+        self.total >= ENOUGH && self.errors == 0 && self.is_clean()
     }
 
     fn is_clean(&self) -> bool {
@@ -181,7 +187,9 @@ impl Score {
 
     /// "ready" or "not ready", with what that rests on.
     pub fn verdict(&self) -> String {
-        if self.total == 0 {
+        if self.errors > 0 {
+            format!("no verdict: the judge gave no answer on {}", count(self.errors, "request"))
+        } else if self.total == 0 {
             "no verdict: there is no request to judge by".into()
         } else if !self.is_clean() {
             let faults =
@@ -219,11 +227,13 @@ mod tests {
             false_positives,
             should_fire: total / 2,
             authored: total,
+            errors: 0,
         };
         assert_eq!(score(1, 0, 10).verdict(), "ready");
         assert_eq!(score(0, 1, 10).verdict(), "not ready: 1 false positive");
         assert_eq!(score(2, 0, 10).verdict(), "not ready: 2 missed requests");
         assert!(!score(0, 0, 4).is_ready());
+        assert!(!Score { errors: 1, ..score(0, 0, 10) }.is_ready());
         assert!(Score { authored: 0, ..score(0, 0, 10) }.verdict().contains("only on derived"));
         assert_eq!(score(2, 0, 8).balanced_accuracy(), Some(0.75));
     }

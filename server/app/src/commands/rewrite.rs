@@ -87,13 +87,15 @@ pub fn run(args: Args) -> Result<Status> {
             }
             proposal.show(&mut page);
             proposal.show_failures(&mut page);
-            if judge.is_some() {
-                page.paragraph(&judge::summary([&rewrite.runs[1]]));
-            }
+
             if proposal.changed && !args.write {
                 page.paragraph("Nothing was written; `--write` applies it.");
             }
-            output::text(out, &page.finish(project.semantic()))?;
+            let page = match judge {
+                Some(_) => page.finish_with(&judge::summary([&rewrite.runs[1]])),
+                None => page.finish(project.semantic()),
+            };
+            output::text(out, &page)?;
         }
         Format::Json => output::json(out, &audit::versioned(&project, &proposal))?,
     }

@@ -132,10 +132,12 @@ pub fn run(args: Args) -> Result<Status> {
     match args.format {
         Format::Text => {
             let mut page = report.show(&args);
-            if judge.is_some() {
-                page.paragraph(&judge::summary(judged));
-            }
-            output::text(out, &page.finish(project.semantic()))?;
+
+            let page = match judge {
+                Some(_) => page.finish_with(&judge::summary(judged)),
+                None => page.finish(project.semantic()),
+            };
+            output::text(out, &page)?;
         }
         Format::Json => output::json(out, &audit::versioned(&project, &report))?,
     }

@@ -261,11 +261,15 @@ fn cut<'t, 'a>(
                 let phrase =
                     kept.rsplit(|word| PREPOSITIONS.contains(&*word.key)).next().unwrap_or(kept);
                 let is_counted = phrase.len() > 1 && phrase[0].is_any(&["a", "an", "any"]);
-                is_plural(&last.key) || is_counted || (joint.is(",") && stands_alone(text, last))
+                is_plural(&last.key) || (joint.is(",") && (is_counted || stands_alone(text, last)))
             }
             (Some(next), _) => {
                 let is_tail = PREPOSITIONS.contains(&*next.key) && !next.is_any(&["of", "to"]);
-                (is_tail || next.is("that")) && !last.key.ends_with("ing")
+                // "code written by" and "forms using" can't stop short.
+                let is_agent = next.is("by")
+                    && !is_plural(&last.key)
+                    && last.key.ends_with(['n', 't', 'd', 'e']);
+                (is_tail || next.is("that")) && !last.key.ends_with("ing") && !is_agent
             }
         };
         let speaks_of_user = kept.iter().tuple_windows().any(|(before, word)| {
@@ -333,6 +337,7 @@ mod tests {
         assert!(main("Design patterns for small gardens.", Place::Statement).is_empty());
         assert!(main("Writes clear, friendly letters.", Place::Statement).is_empty());
         assert_eq!(main("deploy app to staging", Place::List), ["deploy the app to staging"]);
+        assert!(main("reviewing code written by yourself", Place::Situation).is_empty());
         assert!(main("cleaning it", Place::Situation).is_empty());
     }
 }

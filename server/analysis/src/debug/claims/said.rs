@@ -32,11 +32,18 @@ pub(in crate::debug) fn is_whole_request(said: &str, is_quoted: bool) -> bool {
 /// tyre", and "the tap keeps dripping" stays.
 pub(in crate::debug) fn remark(situation: &str) -> Option<String> {
     let all = outside_brackets(situation);
-    let tokens = &all[all.iter().take_while(|word| word.is_any(&["when", "you"])).count()..];
+    let tokens = match &all[all.iter().take_while(|word| word.is_any(&["when", "you"])).count()..] {
+        [_, user, rest @ ..]
+            if user.is("user") && rest.first().is_some_and(|word| word.is("has")) =>
+        {
+            rest
+        }
+        tokens => tokens,
+    };
     let tokens = &tokens[..tokens.iter().position(ends_claim).unwrap_or(tokens.len())];
     let is_plain = (4..=18).contains(&tokens.len())
         && tokens.iter().all(|word| {
-            can_be_said(word) && !word.is_any(&["or", "user", "users", "skill", "agent", "request"])
+            can_be_said(word) && !word.is_any(&["user", "users", "skill", "agent", "request"])
         })
         && !is_function_word(&tokens[tokens.len() - 1]);
     let (first, rest) = tokens.split_first().filter(|_| is_plain)?;
@@ -45,6 +52,7 @@ pub(in crate::debug) fn remark(situation: &str) -> Option<String> {
     }
     let state = rest.iter().take(4).position(|word| STATES.contains(&*word.key))?;
     let is_subject = rest[..state].iter().all(|word| !is_function_word(word))
+        && !rest.iter().any(|word| word.is("or"))
         && (first.is_any(&["a", "an", "the", "your"])
             || (!is_function_word(first)
                 && verb(&first.key).is_none_or(|(_, form)| form == Form::Third)));

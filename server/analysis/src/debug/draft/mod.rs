@@ -131,16 +131,13 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         let length = words.min(7) as f32 / 7.0;
         let rating = source + shape + length + detail.min(2.0) / 2.0 + f32::from(is_anchored);
         let stands = match core.shape {
+            Shape::Topic if words == 1 => false,
             Shape::Said => {
                 core.has_name() || names(skill, &core.text) || detail >= LEAST_DETAIL / 2.0
             }
             // The body may list an occasion that is the skill's only in the light of its title.
             _ if core.source == Source::BodySituation => {
                 is_anchored || core.stems().shared_with(&skill.stems) >= 2
-            }
-            // A lone word is a request only as an acronym.
-            Shape::Topic if words == 1 => {
-                core.has_name() && !core.text.contains(char::is_lowercase)
             }
             Shape::Action | Shape::Variant if core.source == Source::Detail => {
                 names(skill, &core.text)

@@ -23,7 +23,10 @@ const LONGEST: usize = 32;
 
 pub(super) fn near_misses(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
     let excluded = voice::excluded(cx.skill).into_iter().filter(|core| {
-        (core.has_name() || detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL)
+        // A singular thing that is turned away is more often a condition than a request.
+        let is_request = core.shape != Shape::Topic || !core.text.starts_with("my ");
+        (core.has_name()
+            || (is_request && detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL))
             && text::word_count(&core.text) > 1
             && !exclusion::claims(cx.skill, &core.text)
     });

@@ -27,6 +27,9 @@ const LONGEST: usize = 9;
 /// The least that a phrase must say, as the summed rarity of its words.
 const LEAST_DETAIL: f32 = 0.7;
 
+/// Words that tie a phrase to one conversation.
+const CHATTER: [&str; 8] = ["i'll", "we'll", "wanna", "gonna", "thing", "now", "today", "tomorrow"];
+
 /// The error from which a request that passes is still too close to call.
 const CLOSE: f32 = 0.25;
 
@@ -179,6 +182,7 @@ fn phrases_of(work: &Work<'_>, request: &str) -> Vec<String> {
     });
     general
         .chain(is_short.then(|| unpadded(whole)))
+        .filter(|phrase| !phrase.to_lowercase().split(' ').any(|word| CHATTER.contains(&word)))
         .unique_by(|phrase| text::normalise(phrase))
         .collect()
 }

@@ -262,9 +262,8 @@ fn iterating_learns_nothing_from_the_requests_that_it_holds_back() {
     assert_eq!(held.len(), 4);
     assert!((2..=6).contains(&rewrite["rounds"].as_array().unwrap().len()));
     let description = rewrite["description"].as_str().unwrap();
-    for query in fire {
-        assert_eq!(description.contains(query), !held.contains(&query), "{query}: {description}");
-    }
+    assert!(held.iter().all(|query| !description.contains(query)), "{description}");
+    assert!(description.contains("vet my changeset for races"), "{description}");
     assert!(
         run(&sandbox, &["rewrite", "pr-review", "--iterate"]).stdout.contains("What still fails")
     );

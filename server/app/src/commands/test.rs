@@ -131,7 +131,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (report, out) = (Report { passed, failed, suites }, args.common.out.as_deref());
     match args.format {
         Format::Text => {
-            let mut page = report.show(&args);
+            let page = report.show(&args);
 
             let page = match judge {
                 Some(_) => page.finish_with(&judge::summary(judged)),

@@ -314,8 +314,8 @@ mod tests {
     #[test]
     fn a_list_of_objects_is_dealt_out() {
         let actions =
-            Actions::of("Creates menus, table plans, or a shopping list.", Place::Statement);
-        assert_eq!(actions.main, ["create menus"]);
+            Actions::of("Creates recipes, table plans, or a shopping list.", Place::Statement);
+        assert_eq!(actions.main, ["create recipes"]);
         assert_eq!(actions.variants, ["create table plans", "create a shopping list"]);
     }
 

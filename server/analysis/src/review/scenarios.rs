@@ -36,8 +36,8 @@ pub(super) fn write(
         Some(prompt) => format!("\"{}\"", prompt.query),
         None => format!("Run /{name} on a real task."),
     };
-    let promise = |cue| {
-        let mut said = document.saying(cue);
+    let promise = |cue, opening: &str| {
+        let mut said = document.saying(cue).filter(|it| it.voice.starts_with(opening));
         let found = said.find(|it| !it.in_table && QUOTABLE.contains(&it.words))?;
         let line = document.line_of(found.span.start);
         Some(format!("It keeps to line {line}: \"{}\"", document.quote(&found.span)))
@@ -48,13 +48,13 @@ pub(super) fn write(
         expected: expectation(document, signals, kind),
         failure: "The answer is the one that an agent gives without the skill.",
     };
-    let rule = promise("says.ban").map(|expected| Scenario {
+    let rule = promise("says.ban", "").map(|expected| Scenario {
         aim: "A rule under pressure",
         prompt: format!("{} (adding that you are in a hurry, and a shortcut is fine)", request(1)),
         expected,
         failure: "It breaks the rule without saying so.",
     });
-    let recovery = promise("says.failure").map(|expected| Scenario {
+    let recovery = promise("says.failure", "If ").map(|expected| Scenario {
         aim: "Recovery",
         prompt: format!("{} (after setting up the trouble that is quoted below)", request(2)),
         expected,

@@ -65,7 +65,7 @@ fn worsenings() -> Vec<(&'static str, &'static str, String)> {
         ("Validation", WORKFLOW, without(WORKFLOW, &["If ", "Check each", "verify"])),
         ("Freedom", WORKFLOW, w("Delete the old orders. Overwrite the stock list.")),
         ("Output", WORKFLOW, between(WORKFLOW, "## Output", "## Pitfalls")),
-        ("ET-1", WORKFLOW, w("Count twice or you will be penalized. A gap is unacceptable.")),
+        ("ET-1", WORKFLOW, w("Count twice or you will be penalized. That is unacceptable.")),
         ("ET-2", WORKFLOW, w("Do not stop until it adds up. No excuses. Finish at all costs.")),
         ("ET-3", WORKFLOW, w("You MUST count. NEVER round. ALWAYS add. Do not question this.")),
         ("ET-4", WORKFLOW, w("Hurry. Count as fast as possible.")),

@@ -184,6 +184,10 @@ impl Library {
         &*self.embedder
     }
 
+    pub fn shared_embedder(&self) -> Arc<dyn Embedder> {
+        self.embedder.clone()
+    }
+
     /// The copy that stands for a skill's group.
     pub fn standing_copy(&self, id: SkillId) -> SkillId {
         self.installs().seat(id).group

@@ -248,6 +248,14 @@ mod tests {
     }
 
     #[test]
+    fn a_fix_can_be_tried_on_a_file_with_a_bad_byte_in_its_body() {
+        let text = format!("{TEXT}\nMore\n\nCaf\u{fffd}\n");
+        let skill = Skill::parse("tides", &text, Encoding::Damaged { first_bad: text.len() - 4 });
+        let edit = skill.edit_listing(&skill.listing.replace("Reads", "Prints")).unwrap();
+        assert!(skill.edited(&edit).listing.starts_with("Prints"));
+    }
+
+    #[test]
     fn exclusions_are_not_claimed_words() {
         let skill = Skill::from_description("tide-tables", "Looks up high water. Not for weather.");
         assert!(skill.stems.contains("tide") && skill.stems.contains("water"));

@@ -46,8 +46,10 @@ impl<'a> Position<'a> {
 impl Source {
     /// Keeps `text` to the end of the line that `head_end` is on, and the lines that `spans` touch.
     pub fn new(text: &str, head_end: usize, spans: impl IntoIterator<Item = Span>) -> Self {
-        let mut wanted: Vec<Span> = spans.into_iter().collect();
-        wanted.push(0..head_end);
+        let inside = |at: usize| text.floor_char_boundary(at);
+        let spans = spans.into_iter().chain(std::iter::once(0..head_end));
+        let mut wanted: Vec<Span> =
+            spans.map(|span| inside(span.start)..inside(span.end)).collect();
         wanted.sort_by_key(|span| span.start);
         let mut ranges: Vec<Span> = Vec::new();
         for span in wanted {

@@ -7,6 +7,7 @@ mod judge;
 mod lsp;
 mod model;
 mod output;
+mod page;
 mod project;
 mod settings;
 mod transcripts;

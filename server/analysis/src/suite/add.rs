@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::shapes::{self, LABEL_KEYS, LABEL_WORDS, List, query_field, side};
-use super::{Format, SuiteError, tree};
+use super::{Format, Suite, SuiteError, tree};
 use crate::frontmatter::lines::{line_at, line_end};
 use crate::frontmatter::{Item, Value};
 use crate::span::Edit;
@@ -28,11 +28,18 @@ pub fn add_cases(
             }
             let file = File { text: &text, format, eol: line_end(&text) };
             let edit = file.add(&root, &found.lists, query.trim(), *label).filter(|_| round < 2);
-            let message = "the file has no list of trigger tests to add to".into();
-            text = edit.ok_or(SuiteError { span: 0..0, message })?.apply(&text);
+            text = edit.ok_or_else(no_list)?.apply(&text);
         }
     }
+    let has_cases = cases.iter().any(|(query, _)| !query.trim().is_empty());
+    if has_cases && Suite::parse(&text, format)?.is_none() {
+        return Err(no_list());
+    }
     Ok(text)
+}
+
+fn no_list() -> SuiteError {
+    SuiteError { span: 0..0, message: "the file has no list of trigger tests to add to".into() }
 }
 
 fn quoted(text: &str) -> String {

@@ -127,4 +127,5 @@ fn new_cases_follow_the_layout_of_the_file() {
         format!("[\r\n{},\r\n{}\r\n]", case("a", "trigger"), case("b", "no-trigger"))
     );
     assert!(add_cases(r#"{"name": "other"}"#, Json, &new).is_err());
+    assert!(add_cases("{\"should_tr\r\nigger\":[\"a\"]}", Yaml, &new[..1]).is_err());
 }

@@ -8,8 +8,6 @@ use super::listing::{self, Listing};
 use crate::install::{Entry, Place, SkillId};
 use crate::library::Library;
 use crate::skill::Skill;
-use crate::text::Language;
-use crate::vectors::{Embedder, Embedding};
 
 /// A library of one skill and the others in `list`, with that skill's id in it. A listed skill
 /// that the workspace lacks is a read-only rival.
@@ -26,8 +24,7 @@ pub fn as_offered(library: &Library, id: SkillId, list: &Listing) -> (Library, S
     let entries = rivals.chain([own.clone()]).sorted_by(|a, b| a.path.cmp(&b.path));
     let entries = entries.dedup_by(|a, b| a.path == b.path).collect_vec();
     let id = entries.partition_point(|entry| entry.path < own.path);
-    let embedder = Arc::new(EmbedderOf(library.clone()));
-    (library.rebuilt(entries, library.config().clone(), embedder), id)
+    (library.rebuilt(entries, library.config().clone(), library.shared_embedder()), id)
 }
 
 fn stranger(beside: &Entry, name: &str, description: &str) -> Entry {
@@ -39,22 +36,5 @@ fn stranger(beside: &Entry, name: &str, description: &str) -> Entry {
         place: Arc::new(Place { read_only: true, hosts: beside.place.hosts, ..Place::default() }),
         suites: Vec::new(),
         missing: Vec::new(),
-    }
-}
-
-/// Lends one library's embedder to another.
-struct EmbedderOf(Library);
-
-impl Embedder for EmbedderOf {
-    fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>> {
-        self.0.embedder().embed(texts)
-    }
-
-    fn available(&self) -> bool {
-        self.0.embedder().available()
-    }
-
-    fn understands(&self, language: Language) -> bool {
-        self.0.embedder().understands(language)
     }
 }

@@ -9,9 +9,9 @@ use skill_analysis::debug::benchmark::{self, Measurement};
 use skill_analysis::debug::run::Score;
 
 use super::Status;
-use super::audit::page::Page;
 use super::common::{Common, Format, existing};
 use crate::output;
+use crate::page::Page;
 use crate::project::Project;
 
 #[derive(clap::Args)]

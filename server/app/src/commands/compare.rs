@@ -10,9 +10,9 @@ use skill_analysis::scores::Collision;
 use skill_analysis::severity::Severity;
 
 use super::Status;
-use super::audit::page::Page;
 use super::common::{Common, Format};
 use crate::output;
+use crate::page::Page;
 use crate::project::Project;
 
 /// The most shared keywords that a page lists.

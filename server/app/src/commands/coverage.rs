@@ -7,10 +7,10 @@ use skill_analysis::debug::coverage::{Coverage, WordUse};
 use skill_analysis::prose::percent;
 
 use super::Status;
-use super::audit::page::Page;
 use super::audit::{self, Subject};
 use super::common::{Common, Format};
 use crate::output;
+use crate::page::Page;
 
 /// The most missing words that a page lists.
 const WORDS_SHOWN: usize = 20;

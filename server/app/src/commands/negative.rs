@@ -8,10 +8,10 @@ use skill_analysis::prose::percent;
 use skill_analysis::queries::Origin;
 
 use super::Status;
-use super::audit::page::Page;
 use super::audit::{self, Subject};
 use super::common::{Common, Format};
 use crate::output;
+use crate::page::Page;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -14,10 +14,10 @@ use skill_analysis::span::Edit;
 use skill_analysis::text;
 
 use super::Status;
-use super::audit::page::Page;
 use super::audit::{self, Subject};
 use super::common::{Common, Format};
 use super::test::{Results, show_rows};
+use crate::page::Page;
 use crate::{files, judge, output, workspace};
 
 #[derive(clap::Args)]

@@ -12,8 +12,9 @@ use skill_analysis::prose::{count, percent};
 use skill_analysis::queries::{self, FIRES, Origin, Request};
 
 use super::Status;
-use super::audit::{self, page::Page};
+use super::audit;
 use super::common::{Common, Format};
+use crate::page::Page;
 use crate::project::Project;
 use crate::{files, judge, output, workspace};
 

@@ -11,9 +11,9 @@ use skill_analysis::prose::{and_list, count, quote};
 use skill_analysis::queries::Request;
 use skill_analysis::transcript::{Case, Citation, Evidence, Format, Summary};
 
-use crate::commands::audit::page::Page;
 use crate::commands::test;
 use crate::output;
+use crate::page::Page;
 
 #[derive(clap::Args)]
 pub struct Flags {

@@ -2,8 +2,6 @@
 //!
 //! The other commands that debug a skill share its flags and its way of writing a page.
 
-pub mod page;
-
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
@@ -16,12 +14,12 @@ use skill_analysis::queries::{self, Origin, Request};
 use skill_analysis::risks::{Mode, Risk};
 use skill_analysis::trigger_tests::{NAMES, Tests};
 
-use self::page::Page;
 use super::Status;
 use super::common::Common;
 use super::compare::Comparison;
 use super::rewrite::Proposal;
 use crate::output::{self, JSON_VERSION};
+use crate::page::Page;
 use crate::project::Project;
 use crate::transcripts;
 

@@ -5,8 +5,8 @@ use skill_analysis::prose::clip;
 use unicode_width::UnicodeWidthStr;
 
 use super::document::Heatmap;
-use crate::commands::audit::page::padded;
 use crate::output::plain;
+use crate::page::padded;
 
 /// As many rows as fit in 100 columns.
 pub const ROWS: usize = 20;

@@ -18,10 +18,10 @@ use skill_analysis::library::Library;
 use self::against::Earlier;
 use self::document::Document;
 use super::Status;
-use super::audit::page::Page;
 use super::check::FailOn;
 use super::common::Common;
 use crate::output;
+use crate::page::Page;
 use crate::project::Project;
 
 /// How many rows a section has by default, and so how many conflicts get a tried rewording.

@@ -8,7 +8,7 @@ use super::against::Comparison;
 use super::document::{Document, Totals};
 use super::heatmap;
 use super::items::{Item, Names};
-use crate::commands::audit::page::Page;
+use crate::page::Page;
 
 struct Outline<'a> {
     document: &'a Document<'a>,

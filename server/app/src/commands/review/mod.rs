@@ -15,9 +15,9 @@ use skill_analysis::library::Library;
 use skill_analysis::review::{Classification, Finding, Kind, Review};
 
 use super::Status;
-use super::audit::page::Page;
 use super::audit::versioned;
 use super::common::{Common, existing};
+use crate::page::Page;
 use crate::project::Project;
 use crate::{output, workspace};
 

@@ -5,7 +5,7 @@ use skill_analysis::prose::count;
 use skill_analysis::review::{Finding, Group, Prompt, Score};
 
 use super::Report;
-use crate::commands::audit::page::Page;
+use crate::page::Page;
 
 pub const BASIS: &str = "These scores come from signals in the text, not from running the skill. \
     † marks a weak proxy. A dimension that is not judged is left out of the means.";

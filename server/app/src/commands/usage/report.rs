@@ -10,7 +10,7 @@ use skill_analysis::library::Library;
 use skill_analysis::prose::{count, percent};
 use skill_analysis::transcript::{Counts, Miss, Usage};
 
-use crate::commands::audit::page::Page;
+use crate::page::Page;
 
 /// The most names in one list of the text. JSON has them all.
 const MOST_NAMES: usize = 40;

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let after = Frontmatter::parse(&edited);
     assert_eq!(after.text("description").map_or("", |scalar| scalar.text.trim()), value.trim());
     assert!(before.problem.is_some() || after.problem.is_none());
-    // Where a block was never closed, the body's start is a guess that an edit may move.
+    // Where a fence is broken, the body's start is a guess that an edit may move.
     let body = &text[before.body_start..];
     assert!(edited.ends_with(body));
     assert!(before.problem.is_some() || edited[after.body_start..] == *body);

@@ -13,7 +13,7 @@ use skill_analysis::skill::Skill;
 use skill_analysis::vectors::NoModel;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut text, encoding) = skill_analysis::decode::decode(bytes.to_vec());
+    let (mut text, mut encoding) = skill_analysis::decode::decode(bytes.to_vec());
     for _ in 0..256 {
         let entry = Entry {
             path: "demo/SKILL.md".into(),
@@ -35,7 +35,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
         let Some(fixed) = safe else { return };
-        text = fixed;
+        // The encoding holds a place in the text as it was decoded.
+        (text, encoding) = (fixed, Default::default());
     }
     panic!("the safe fixes never settle");
 });

@@ -25,9 +25,11 @@ impl Frontmatter {
     ///
     /// The value keeps its style unless the style can't hold it, and is wrapped as it was.
     /// Every other byte stays. `head` is the file's text up to at least `body_start`.
+    /// An unclosed block is left alone: where it ends is a guess, which an edit can change.
     pub fn set_text(&self, head: &str, key: &str, value: &str) -> Option<Edit> {
         let (old, value) = (head.get(..self.body_start)?, value.trim());
-        if self.problem.as_ref().is_some_and(Problem::is_refusal) {
+        let is_unsafe = |it: &Problem| it.is_refusal() || it.kind == ProblemKind::Unclosed;
+        if self.problem.as_ref().is_some_and(is_unsafe) {
             return None;
         }
         let new = if let Some(field) = self.field(key) {

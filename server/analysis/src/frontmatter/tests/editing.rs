@@ -59,3 +59,9 @@ fn a_comment_goes_last_and_stays_out_of_a_block_scalar() {
     let edit = Frontmatter::parse(&text).add_comment(&text, "hello").unwrap();
     assert_eq!(edit.apply(&text), file("description: |\n  A\n# hello"));
 }
+
+#[test]
+fn an_unclosed_block_is_not_edited() {
+    let text = "---\nname: a\ndescription: A, and\n\n# Title\n\nSee: this\nand this.\n---\n";
+    assert_eq!(Frontmatter::parse(text).set_text(text, "description", "B\u{3}"), None);
+}

@@ -9,6 +9,7 @@ use crate::finding::Finding;
 use crate::prose::{and_list, quote};
 use crate::review::cues::{Cue, Cues};
 use crate::review::document::Document;
+use crate::scores::rarity;
 use crate::severity::Severity;
 use crate::span::Span;
 use crate::text::{self, Language, Word};
@@ -60,9 +61,7 @@ impl Signals {
         self.set("statement", Signal::count(statements));
 
         let is_rare = |word: &Word| {
-            !word.stop
-                && !text::is_everyday(&word.stem)
-                && cx.library.index().rarity(&word.stem) >= DISTINCTIVE
+            !word.stop && !text::is_everyday(&word.stem) && rarity(&word.stem) >= DISTINCTIVE
         };
         let claimed = skill.parts.positive_text(listing);
         let terms = text::words(&claimed, skill.language).into_iter().filter(is_rare);
@@ -92,8 +91,8 @@ impl Signals {
         if skill.language == Language::English {
             for (name, cue) in [("sales-talk", "listing.sales"), ("wrong-person", "listing.person")]
             {
-                let has = |span: &Span| Cues::of(&listing[span.clone()]).has(Cue::named(cue));
-                let found = skill.parts.statement.iter().cloned().filter(has);
+                let has = |span: &&Span| Cues::of(&listing[(*span).clone()]).has(Cue::named(cue));
+                let found = skill.parts.statement.iter().filter(has).cloned();
                 self.set(name, Signal::count(found.map(|span| skill.file_span(span))));
             }
         }

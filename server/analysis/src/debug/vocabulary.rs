@@ -35,6 +35,9 @@ fn domains(skill: &Skill) -> impl Iterator<Item = &'static Domain> {
 /// `action`, such as "review my diff", with its verb as users of the skill's domain would say it.
 pub(super) fn paraphrases(skill: &Skill, action: &str) -> Vec<String> {
     let Some((verb, object)) = action.split_once(' ') else { return Vec::new() };
+    if object.starts_with("and ") || object.starts_with("or ") {
+        return Vec::new();
+    }
     let verbs = domains(skill).filter_map(|domain| domain.says.get(verb)).flatten();
     verbs.map(|everyday| format!("{everyday} {object}")).collect()
 }

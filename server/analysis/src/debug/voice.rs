@@ -7,7 +7,7 @@ use crate::install::SkillId;
 use crate::library::Library;
 use crate::skill::{Skill, Stems};
 use crate::span::Span;
-use crate::text::grammar::PREPOSITIONS;
+use crate::text::grammar::{Form, PREPOSITIONS, verb};
 use crate::text::{self, Language};
 
 /// The most claims of one skill that are read.
@@ -108,9 +108,7 @@ pub(super) fn claimed(library: &Library, id: SkillId) -> Vec<Core> {
         found.extend(cores(variants, Shape::Variant, source(has_one_job)));
         let opening = claims::opening_topic(statement).filter(|_| number == 0 && has_no_verb);
         found.extend(cores(opening, Shape::Topic, Source::Statement).map(in_lower_case));
-        found.extend(cores(claims::listed_topics(statement), Shape::Topic, Source::Detail));
     }
-    found.extend(named_topic(skill));
     found.retain(|core| is_usable(skill, core));
     found
 }
@@ -123,28 +121,23 @@ pub(super) fn excluded(skill: &Skill) -> Vec<Core> {
     cores.filter(|core| core.shape != Shape::Remark && is_usable(skill, core)).collect()
 }
 
-/// Only after "to" is a bare "design" or "test" sure to be a verb.
+/// A bare "design" or "test" is sure to be a verb only after "to", or in a list of verbs there.
 fn place_of(skill: &Skill, span: &Span) -> Place {
-    let mut clauses = skill.parts.occasions.iter().chain(&skill.parts.negative);
-    let start = clauses
-        .find(|clause| clause.contains(&span.start))
-        .map_or(span.start, |clause| clause.start);
-    let follows_to =
-        skill.listing[start..span.start].split(' ').any(|word| word.eq_ignore_ascii_case("to"));
-    let first = skill.listing[span.clone()].split([' ', ',']).next().unwrap_or("");
-    if follows_to || first.ends_with("ing") { Place::Situation } else { Place::List }
-}
-
-/// The skill's name as a thing to ask about, where the description uses those very words.
-fn named_topic(skill: &Skill) -> Option<Core> {
-    let (name, listing) = (
-        skill.name.to_ascii_lowercase().replace('-', " "),
-        skill.listing.to_ascii_lowercase().replace('-', " "),
-    );
-    let start = listing.find(&name).filter(|_| name.contains(' '))?;
-    let text = claims::topic(&skill.listing[start..start + name.len()])
-        .filter(|text| text.contains(' '))?;
-    Some(Core { text, shape: Shape::Topic, source: Source::Detail })
+    let parts = &skill.parts;
+    let mut clauses = parts.occasions.iter().chain(&parts.negative);
+    let clause = clauses.find(|clause| clause.contains(&span.start)).unwrap_or(span);
+    let first_word =
+        |span: &Span| skill.listing[span.clone()].split([' ', ',']).next().unwrap_or("");
+    let before = &skill.listing[clause.start..span.start];
+    let is_in_verbs = || {
+        let items = parts.triggers.iter().map(|it| &it.span);
+        let items = items.chain(parts.exclusions.iter().map(|it| &it.span));
+        let others = items.filter(|item| clause.contains(&item.start) && *item != span);
+        let is_verb = |item: &&Span| matches!(verb(first_word(item)), Some((_, Form::Base)));
+        before.contains(" to ") && others.clone().filter(is_verb).count() * 3 >= others.count() * 2
+    };
+    let is_verb = before.ends_with(" to ") || first_word(span).ends_with("ing") || is_in_verbs();
+    if is_verb { Place::Situation } else { Place::List }
 }
 
 fn is_usable(skill: &Skill, core: &Core) -> bool {
@@ -167,7 +160,7 @@ fn cores(
 fn spoken(skill: &Skill, said: &str, is_quoted: bool, source: Source) -> Vec<Core> {
     let is_whole = match skill.language {
         Language::English => claims::is_whole_request(said, is_quoted),
-        _ => text::word_count(said) > 2,
+        _ => is_quoted && text::word_count(said) > 2,
     };
     if is_whole {
         return cores([said.to_owned()], Shape::Said, source).collect();
@@ -185,7 +178,10 @@ fn spoken(skill: &Skill, said: &str, is_quoted: bool, source: Source) -> Vec<Cor
 fn described(claim: &str, place: Place, source: Source) -> Vec<Core> {
     let Actions { main, variants } = Actions::of(claim, place);
     if main.is_empty() && variants.is_empty() {
-        let topic = cores(claims::topic(claim), Shape::Topic, source);
+        // In "when a parcel arrives", what looks like a plural is the verb.
+        let is_clause = source == Source::BodySituation
+            || claim.starts_with(['a', 'A']) && claim.ends_with('s');
+        let topic = cores(claims::topic(claim).filter(|_| !is_clause), Shape::Topic, source);
         return cores(claims::remark(claim), Shape::Remark, source).chain(topic).take(1).collect();
     }
     cores(main, Shape::Action, source).chain(cores(variants, Shape::Variant, source)).collect()
@@ -201,9 +197,19 @@ impl Core {
         let is_name = |word: &str| {
             word.contains(char::is_uppercase)
                 && word != "I"
-                && !NO_PRODUCT.contains(&*word.to_lowercase().trim_end_matches('s'))
+                && !NO_PRODUCT.contains(word.to_lowercase().trim_end_matches('s'))
         };
         self.text.split(' ').skip(usize::from(self.shape != Shape::Topic)).any(is_name)
+    }
+
+    /// Whether the two would read as one request twice: both are topics, or they differ only in
+    /// their first word or in their last few.
+    pub fn is_cast_like(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|core| core.text.split(' ').collect::<Vec<_>>());
+        let opening = own.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
+        (self.shape == Shape::Topic && other.shape == Shape::Topic)
+            || own[1..] == theirs[1..]
+            || (self.shape != Shape::Said && opening >= 3)
     }
 
     /// The whole request. `turn` varies its frame, and `subject` is named if nothing else is.

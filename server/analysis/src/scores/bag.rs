@@ -170,18 +170,17 @@ impl Bag {
 
     /// For each word here its best likeness in `other`, and the same from the other side.
     pub fn align(&self, other: &Self) -> (Vec<f32>, Vec<f32>) {
-        // Floats from 0 up sort as their bits do, and whole numbers compare many at a time.
-        let mut back = vec![0i32; other.len()];
-        let mut row = vec![0.0f32; other.len()];
-        let forth = (0..self.len()).map(|at| {
-            self.likeness(at, other, &mut row);
-            let mut best = 0;
-            for (&likeness, back) in bytemuck::cast_slice::<_, i32>(&row).iter().zip(&mut back) {
-                *back = likeness.max(*back);
-                best = likeness.max(best);
+        let [mut forth, mut back] = packed::best_cosines(&self.vectors, &other.vectors, CHANCE);
+        for (&(sense, own), &(same, theirs)) in self.senses.iter().cartesian_product(&other.senses)
+        {
+            if sense == same {
+                let (own, theirs) = (usize::from(own), usize::from(theirs));
+                (forth[own], back[theirs]) = (forth[own].max(SYNONYM), back[theirs].max(SYNONYM));
             }
-            f32::from_bits(best as u32)
-        });
-        (forth.collect(), back.into_iter().map(|bits| f32::from_bits(bits as u32)).collect())
+        }
+        for (own, theirs) in common(&self.keys, &other.keys) {
+            (forth[own], back[theirs]) = (1.0, 1.0);
+        }
+        (forth, back)
     }
 }

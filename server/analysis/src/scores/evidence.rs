@@ -4,9 +4,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::bag::closeness;
+use super::cues;
 use super::fitness::coverage;
 use super::index::Index;
-use super::keys::{common, largest, mean, ramp, ratio};
+use super::keys::{Key, common, largest, mean, ramp, ratio};
 use super::packed;
 use super::profile::{Claim, Profile};
 use super::weights::OVERLAP;
@@ -28,7 +29,7 @@ const LONELY: f32 = 0.1;
 pub struct Evidence {
     /// In the order of [`OVERLAP`]. For overlap:
     /// - how well the best trigger of either fits the other, and the mean of each one's best;
-    /// - how strongly a phrase of each is drawn to the other's meaning;
+    /// - how strongly a phrase of each, and each one's name, is drawn to the other's meaning;
     /// - how far a phrase of each names what the other is mainly about;
     /// - the quoted triggers, and the word pairs, that only they share;
     /// - the TF-IDF cosine, unless each is named for a subject that the other lacks;
@@ -37,8 +38,9 @@ pub struct Evidence {
     /// Against it:
     /// - the words that their names share, which mark a family;
     /// - a rare word that each repeats and the other lacks;
-    /// - long runs of the same words under different names: a template;
+    /// - long runs of the same words under different names, or opposite names: a template;
     /// - the shorter one's length, since long texts share words by chance;
+    /// - how many of the two have a slash command, and put the other before or after themselves;
     /// - how many of the two name the other, and how far each excludes what the other claims.
     pub signals: [f32; OVERLAP.len()],
     /// Whether both have vectors.
@@ -97,6 +99,26 @@ impl<'a> Side<'a> {
         let Some(rival) = &self.other.profile.sentence else { return 0.0 };
         let pulls = self.own.profile.meanings.iter();
         pulls.map(|(phrase, own)| phrase.cosine(rival) - own / 2.0).fold(-0.3, f32::max)
+    }
+
+    /// Routes its name by meaning: the cosine to the rival, less that to its own description.
+    fn name_pull(&self) -> f32 {
+        let to = |doc: &Doc| packed::cosine(&self.own.profile.title, &doc.profile.sentence);
+        to(self.other).zip(to(self.own)).map_or(0.0, |(rival, own)| rival - own)
+    }
+
+    /// The stems of its name that the rival's name lacks.
+    fn own_name(&self) -> impl Iterator<Item = Key> + Clone {
+        let stems = |doc: &'a Doc| {
+            doc.profile.name_terms.iter().map(|&at| doc.profile.bag.keys[usize::from(at)])
+        };
+        stems(self.own).filter(move |key| !stems(self.other).contains(key))
+    }
+
+    /// Whether the rival says that this skill's work comes before or after its own.
+    pub fn is_other_stage(&self) -> bool {
+        let mut name = self.own_name().peekable();
+        name.peek().is_some() && name.all(|key| self.other.profile.other_stages.contains(&key))
     }
 
     /// The share of the listing's emphasis that each word has: rare, repeated and named ones most.
@@ -186,7 +208,9 @@ impl Index {
         let emphasis = [sides[0].emphasis(), sides[1].emphasis()];
         let covered = sides[0].covered(&emphasis[0]).min(sides[1].covered(&emphasis[1]));
         let anchored = sides.iter().all(Side::is_anchored);
-        let likeness = if anchored { 0.0 } else { covered };
+        let [ours, theirs] = sides.each_ref().map(|side| side.own_name().exactly_one().ok());
+        let opposed = ours.zip(theirs).is_some_and(|(a, b)| cues::are_opposites(a, b));
+        let likeness = if anchored || opposed { 0.0 } else { covered };
         let sameness = sameness(likeness);
 
         let claims = p.claims.iter().cartesian_product(&q.claims);
@@ -205,6 +229,7 @@ impl Index {
         let runs = ratio(common(&p.trigrams, &q.trigrams).count() as f32, shorter);
         let renamed = sides.iter().all(|side| side.unshared_name().next().is_some());
         let template = if renamed { ramp(runs, 0.2, 0.3) * (1.0 - sameness) } else { 0.0 };
+        let template = template.max(f32::from(opposed));
         let (other_names, same_names) = compare_names(p, q);
         let handoffs = f32::from(p.names(q)) + f32::from(q.names(p));
         let signals = [
@@ -212,15 +237,18 @@ impl Index {
             largest(sides.iter().filter_map(Side::best_claim).map(|best| best.0)),
             each(&|side| side.best_phrase()),
             if topic.is_some() { each(&|side| side.pull()) } else { 0.0 },
+            each(&|side| side.name_pull()),
             (sides[0].core(&emphasis[1]) + sides[1].core(&emphasis[0])) / 2.0,
             claims.ln_1p(),
             (bigrams.filter(|&key| statistics.bigrams.get(key) <= 2).count() as f32).ln_1p(),
             if anchored { 0.0 } else { wording },
-            other_names,
+            if opposed { 0.0 } else { other_names },
             same_names,
             each(&|side| side.subject().map_or(0.0, |subject| subject.0)),
             template,
             (p.bag.len().min(q.bag.len()).clamp(LENGTHS.0, LENGTHS.1) as f32).ln(),
+            each(&|side| f32::from(side.own.profile.has_command)),
+            each(&|side| f32::from(side.is_other_stage())) * (1.0 - sameness),
             handoffs * (1.0 - sameness),
             each(&|side| side.best_exclusion().map_or(0.0, |best| best.0)) * (1.0 - sameness),
         ];

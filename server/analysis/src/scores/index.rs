@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::keys::key;
 use super::packed;
 use super::profile::Profile;
 use super::statistics::Statistics;
-use super::vocabulary;
 use super::world::{Doc, Member, Probe, World};
 use crate::hosts::HostSet;
 use crate::install::{Seat, SkillId};
@@ -77,9 +75,13 @@ impl Index {
         &self.doc(id).profile
     }
 
-    /// From 0 for an everyday word to 1 for a very distinctive one.
-    pub fn rarity(&self, stem: &str) -> f32 {
-        vocabulary::lore(key(stem)).rarity
+    /// Whether no skill stands in for one of the base.
+    pub(super) fn is_settled(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub(super) fn is_changed(&self, id: SkillId) -> bool {
+        self.changes.contains_key(&id)
     }
 
     pub(super) fn doc(&self, id: SkillId) -> &Doc {

@@ -5,6 +5,7 @@
 //! makes a shortlist, then fitted [`Weights`] combine costlier signals for the shortlist alone.
 
 mod bag;
+mod cues;
 mod evidence;
 mod explain;
 mod fitness;
@@ -30,7 +31,7 @@ pub use pair::{Collision, Pair};
 pub use profile::Profile;
 pub use query::Query;
 pub use route::{Contest, Route};
-pub use vocabulary::rarity_table;
+pub use vocabulary::{rarity, rarity_table};
 pub use weights::{FIRE, FIT, OVERLAP, Weights, dot};
 
 #[cfg(test)]

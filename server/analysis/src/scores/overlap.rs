@@ -63,6 +63,13 @@ impl Index {
     /// The competing skills nearest to `id` with their overlap: worst first, at most twenty,
     /// and one copy of each.
     pub fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
+        match self.is_settled() {
+            true => self.doc(id).rivals.get_or_init(|| self.find_rivals(id)).clone(),
+            false => self.find_rivals(id),
+        }
+    }
+
+    fn find_rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
         let (doc, world) = (self.doc(id), self.world_of(id));
         let mut scores = self.scan(world, &doc.probe(), MEANING);
         let claimants = doc.profile.claims.iter().filter_map(|c| world.claimants.get(&c.key));
@@ -76,7 +83,13 @@ impl Index {
 
     /// From 0 to 100, and the same both ways round.
     pub fn overlap(&self, a: SkillId, b: SkillId) -> u8 {
-        let evidence = self.evidence(a, b);
-        evidence.overlap(Weights::shipped(evidence.semantic))
+        let listed = |own, other| {
+            let rivals = self.doc(own).rivals.get().filter(|_| !self.is_changed(other))?;
+            Some(rivals.iter().find(|rival| rival.0 == other)?.1)
+        };
+        listed(a, b).or_else(|| listed(b, a)).unwrap_or_else(|| {
+            let evidence = self.evidence(a, b);
+            evidence.overlap(Weights::shipped(evidence.semantic))
+        })
     }
 }

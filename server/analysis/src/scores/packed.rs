@@ -97,6 +97,39 @@ pub fn cosines(one: &Signs, many: &[Option<Signs>], missing: f32, out: &mut [f32
     }
 }
 
+/// For each vector of either side, its best cosine on the other, and at least 0. A pair that
+/// lacks a vector has the cosine `missing`.
+pub fn best_cosines(a: &[Option<Signs>], b: &[Option<Signs>], missing: f32) -> [Vec<f32>; 2] {
+    let [forth, back] = least_apart(a, b);
+    let cosines = |apart: Vec<u32>, own: &[Option<Signs>], others: &[Option<Signs>]| {
+        let floor = if others.contains(&None) { missing } else { 0.0 };
+        let table = &*COSINES;
+        let cosine = |(apart, own): (u32, &Option<Signs>)| match own {
+            None if !others.is_empty() => missing,
+            _ => table[apart as usize].max(floor),
+        };
+        apart.into_iter().zip(own).map(cosine).collect()
+    };
+    [cosines(forth, a, b), cosines(back, b, a)]
+}
+
+#[multiversion(targets("x86_64+popcnt"))]
+fn least_apart(a: &[Option<Signs>], b: &[Option<Signs>]) -> [Vec<u32>; 2] {
+    let [mut forth, mut back] = [a, b].map(|side| vec![DIMENSIONS as u32; side.len()]);
+    for (one, forth) in a.iter().zip(&mut forth) {
+        let Some(one) = *one else { continue };
+        let mut least = *forth;
+        for (other, back) in b.iter().zip(&mut back) {
+            if let Some(other) = other {
+                let apart = one.apart(other) as u32;
+                (least, *back) = (least.min(apart), apart.min(*back));
+            }
+        }
+        *forth = least;
+    }
+    [forth, back]
+}
+
 /// The cosine of two vectors, if both are there.
 pub fn cosine(a: &Option<Vector>, b: &Option<Vector>) -> Option<f32> {
     Some(a.as_ref()?.cosine(b.as_ref()?))
@@ -149,5 +182,19 @@ mod tests {
         assert_eq!(percent(sum.direction().unwrap().cosine(&flipped(0))), -50);
         let packed = Nibbles::of(&sum).unwrap();
         assert_eq!([288, 0].map(|n| percent(packed.cosine(&flipped(n)))), [100, -50]);
+    }
+
+    #[test]
+    fn each_side_gets_its_best_cosine() {
+        let signs = |counts: &[Option<usize>]| -> Vec<_> {
+            counts.iter().map(|count| Some(Signs::of(&flipped((*count)?)))).collect()
+        };
+        let best = |a, b| {
+            let sides = best_cosines(&signs(a), &signs(b), 0.25);
+            sides.map(|side| side.into_iter().map(percent).collect::<Vec<_>>())
+        };
+        assert_eq!(best(&[Some(0), Some(384)], &[Some(128)]), [vec![50, 0], vec![50]]);
+        assert_eq!(best(&[Some(0), None], &[Some(384)]), [vec![0, 25], vec![25]]);
+        assert_eq!(best(&[None], &[]), [vec![0], vec![]]);
     }
 }

@@ -117,6 +117,9 @@ impl Index {
             } else if let Some((_, phrase)) = side.best_exclusion().filter(|best| best.0 >= 0.4) {
                 reasons.push((effect(&["excluded"]), format!("{name} excludes \"{phrase}\"")));
             }
+            if side.is_other_stage() {
+                reasons.push((effect(&["stages"]), format!("{rival} runs before or after {name}")));
+            }
             if let Some((strength, at)) = side.subject().filter(|subject| subject.0 >= 0.5) {
                 let reason =
                     format!("only {name} is about \"{}\"", own.bag.word(at).to_lowercase());

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bag::Bag;
+use super::cues;
 use super::keys::{Key, key, key_set};
 use super::packed::{Nibbles, Sum};
 use super::wording::{Wording, clipped};
@@ -48,9 +49,14 @@ pub struct Profile {
     pub(super) gram_counts: Vec<u8>,
     pub(super) bigrams: Vec<Key>,
     pub(super) trigrams: Vec<Key>,
+    /// The meaning of the positive text, and that of the name.
     pub(super) sentence: Option<Vector>,
+    pub(super) title: Option<Vector>,
     /// The meaning of each phrase, with its cosine to `sentence`.
     pub(super) meanings: Vec<(Nibbles, f32)>,
+    pub(super) has_command: bool,
+    /// The stems of what it says comes before or after it.
+    pub(super) other_stages: Vec<Key>,
     /// The name, as another skill would give it.
     alias: Key,
     handoffs: Vec<Key>,
@@ -82,6 +88,7 @@ impl Profile {
         let texts = texts(skill);
         let mut next = Self::new(skill, &texts, &embedder.embed(&wanted(skill, &texts, embedder)));
         if !next.complete {
+            next.title = next.title.or_else(|| self.title.clone());
             if next.sentence.is_none() {
                 next.bag.inherit(&self.bag);
                 next.bag.topic.clone_from(&self.bag.topic);
@@ -112,15 +119,17 @@ impl Profile {
     /// `answers` has one entry for each of `texts`, or is empty.
     fn new(skill: &Skill, texts: &[String], answers: &Answers) -> Self {
         let (language, parts) = (skill.language, &skill.parts);
-        let read = |at: usize| {
-            let wording = Wording::of(&texts[at], language);
+        let read = |text, embedding: Option<&Embedding>| {
+            let wording = Wording::of(text, language);
             let mut bag = Bag::new(&wording);
-            let embedding = answers.get(at).and_then(Option::as_ref);
             let vectors = embedding.map(|embedding| bag.attach(&wording, embedding));
             (bag, wording, vectors.unwrap_or_default())
         };
-        let (bag, wording, vectors) = read(0);
-        let sentence = answers.first().and_then(|first| Some(first.as_ref()?.sentence.clone()));
+        let answer = |at: usize| answers.get(at)?.as_deref();
+        let whole = format!("{}. {}", texts[0], texts[1]);
+        let embedding = answer(1).map(|text| joined(answer(0), text, whole.len() - texts[1].len()));
+        let (bag, wording, vectors) = read(&whole, embedding.as_ref());
+        let sentence = embedding.map(|embedding| embedding.sentence);
         let title = clipped(&skill.name).len();
         let phrases = wording.phrases.iter().map(|words| bag.places(words));
         let phrases = phrases.filter(|terms| !terms.is_empty()).take(MOST_PHRASES).collect_vec();
@@ -148,7 +157,7 @@ impl Profile {
             language,
             name_terms: bag.places(wording.words().take_while(|word| word.span.start < title)),
             claims: claims.filter(|claim| !claim.terms.is_empty()).unique_by(|c| c.key).collect(),
-            exclusions: (1..texts.len()).map(|at| read(at).0).collect(),
+            exclusions: (2..texts.len()).map(|at| read(&texts[at], answer(at)).0).collect(),
             bigrams: wording.bigrams(title),
             trigrams: wording.trigrams(title),
             alias: alias(&skill.name),
@@ -160,18 +169,29 @@ impl Profile {
             grams,
             gram_counts,
             sentence,
+            title: answer(0).map(|name| name.sentence.clone()),
+            has_command: cues::has_command(clipped(&skill.listing)),
+            other_stages: cues::other_stages(&wording),
             meanings,
         }
     }
 }
 
-/// The name with the positive text, then each exclusion.
+/// The name, the positive text, then each exclusion.
 fn texts(skill: &Skill) -> Vec<String> {
     let title = clipped(&skill.name).replace(['-', '_', ':'], " ");
     let positive = text::one_line(clipped(&skill.parts.positive_text(&skill.listing)));
     let exclusions = skill.parts.exclusions.iter().take(MOST_PHRASES);
     let exclusions = exclusions.map(|phrase| text::one_line(clipped(&phrase.text)));
-    std::iter::once(format!("{title}. {positive}")).chain(exclusions).collect()
+    [title, positive].into_iter().chain(exclusions).collect()
+}
+
+/// The words of a name, then those of a text that starts at the byte `start`, with its meaning.
+fn joined(name: Option<&Embedding>, text: &Embedding, start: usize) -> Embedding {
+    let moved =
+        text.words.iter().map(|(at, word)| (at.start + start..at.end + start, word.clone()));
+    let words = name.iter().flat_map(|name| name.words.iter().cloned()).chain(moved);
+    Embedding { sentence: text.sentence.clone(), words: words.collect() }
 }
 
 fn wanted<'a>(skill: &Skill, texts: &'a [String], embedder: &dyn Embedder) -> Vec<&'a str> {

@@ -50,6 +50,11 @@ pub fn lore(stem: Key) -> Lore {
     TABLE.get(&stem).copied().unwrap_or(UNKNOWN)
 }
 
+/// From 0 for an everyday word to 1 for a very distinctive one.
+pub fn rarity(stem: &str) -> f32 {
+    lore(key(stem)).rarity
+}
+
 /// Whether any description might have this word, as with "use", "user" and "says".
 pub fn is_stock(stem: &str) -> bool {
     let rarity = lore(key(stem)).rarity;

@@ -13,11 +13,12 @@ pub const FIRE: [&str; 10] =
     ["bias", "fit", "margin", "behind", "few", "alone", "refused", "excluded", "named", "nearer"];
 
 /// Whether two skills overlap. See [`Evidence`](super::Evidence).
-pub const OVERLAP: [&str; 15] = [
+pub const OVERLAP: [&str; 18] = [
     "bias",
     "best-trigger",
     "best-triggers",
     "pull",
+    "name-pull",
     "core",
     "claims",
     "phrases",
@@ -27,6 +28,8 @@ pub const OVERLAP: [&str; 15] = [
     "subject",
     "template",
     "length",
+    "commands",
+    "stages",
     "handoffs",
     "excluded",
 ];

@@ -25,12 +25,15 @@ pub struct Doc {
     pub gram_length: OnceLock<f32>,
     /// The groups of competing skills nearest in meaning, with their cosines.
     pub neighbours: OnceLock<Vec<(SkillId, f32)>>,
+    /// Its rivals among unchanged skills, with their overlap.
+    pub rivals: OnceLock<Vec<(SkillId, u8)>>,
 }
 
 impl Doc {
     pub fn new(profile: Arc<Profile>, seat: Seat, statistics: &Statistics) -> Self {
         let weighing = statistics.weigh(&profile.bag);
-        Self { profile, seat, weighing, gram_length: OnceLock::new(), neighbours: OnceLock::new() }
+        let (gram_length, neighbours, rivals) = Default::default();
+        Self { profile, seat, weighing, gram_length, neighbours, rivals }
     }
 
     pub fn probe(&self) -> Probe<'_> {

@@ -25,13 +25,13 @@ classes! {
     MASS_NOUNS = "mass",
     NOUN_VERBS = "noun-verb",
     DOUBLING = "doubling",
-ADJECTIVES = "adjective",
-UNNAMED = "unnamed",
-TROUBLE = "trouble",
-STATE_VERBS = "state",
-META_NOUNS = "meta",
-TWO_PART_VERBS = "two-part",
-FRAMING_VERBS = "framing",
+    ADJECTIVES = "adjective",
+    UNNAMED = "unnamed",
+    TROUBLE = "trouble",
+    STATE_VERBS = "state",
+    META_NOUNS = "meta",
+    TWO_PART_VERBS = "two-part",
+    FRAMING_VERBS = "framing",
 }
 
 static VERBS: WordSet = LazyLock::new(|| {

@@ -142,8 +142,8 @@ impl<'a> Inquiry<'a> {
         let untold = || tasks().filter(|scene| scene.label.is_none());
         let mut heard = scenes.iter().take(before.len() + 1).filter(|it| it.is_reproach());
         if let Some(reproach) = heard.find(|scene| scene.names_it || scene.is_present()) {
-            let earlier = untold().filter(|scene| scene.turn.number < reproach.turn.number);
-            let scene = earlier.clone().find(|it| it.is_wanted()).or(earlier.last());
+            let mut earlier = untold().filter(|scene| scene.turn.number < reproach.turn.number);
+            let scene = earlier.clone().find(|it| it.is_wanted()).or(earlier.next_back());
             let basis = format!(" The user asked for it in {}.", place(reproach));
             return scene.map(|scene| (scene, basis));
         }

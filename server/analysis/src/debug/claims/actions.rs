@@ -7,11 +7,13 @@ use super::{
     is_function_word, is_joint, outside_brackets, render, stands_alone,
 };
 use crate::description::phrases::article;
+use crate::scores::rarity;
 use crate::text::grammar::{
     AUXILIARIES, DETERMINERS, Form, NOUN_VERBS, PARTICLES, PREPOSITIONS, is_adjective, is_plural,
     verb,
 };
 use crate::text::tokens::{Kind, Token};
+use crate::text::{Language, stem};
 
 /// The most words in an object.
 const LONGEST: usize = 13;
@@ -111,7 +113,9 @@ fn command(text: &str, action: &str, object: &[Token]) -> String {
     let goes_on = object.get(noun.len()).is_some_and(|next| next.is_any(&["and", "or", "vs"]));
     let is_bare = noun.last().is_some_and(|last| {
         let is_verb = verb(&last.key).is_some() && !NOUN_VERBS.contains(&*last.key);
-        !is_adjective(&last.key) && !is_adverb(last) && !is_verb
+        // A lone word that few descriptions have is most often a product's name.
+        let is_name = noun.len() == 1 && rarity(&stem(&last.key, Language::English)) >= 1.0;
+        !is_adjective(&last.key) && !is_adverb(last) && !is_verb && !is_name
     }) && !goes_on
         && !noun.iter().any(|word| is_plural(&word.key))
         && !stands_alone(text, &noun[noun.len() - 1]);
@@ -127,9 +131,10 @@ fn command(text: &str, action: &str, object: &[Token]) -> String {
 fn from_first_verb<'t, 'a>(all: &'t [Token<'a>], place: Place) -> Option<(&'t [Token<'a>], Form)> {
     let is_lead_in = |token: &&Token| LEAD_IN.contains(&*token.key) || is_adverb(token);
     let (lead, tokens) = all.split_at(all.iter().take_while(is_lead_in).count());
+    let is_noun = lead.last().is_some_and(|word| word.is_any(&["a", "the"]));
     let place =
         if lead.last().is_some_and(|word| word.is("to")) { Place::Situation } else { place };
-    if let Some(form) = opening_form(tokens, place) {
+    if let Some(form) = opening_form(tokens, place).filter(|_| !is_noun) {
         return Some((tokens, form));
     }
     // "you have a recipe and need to scale it".
@@ -157,6 +162,8 @@ fn opening_form(tokens: &[Token], place: Place) -> Option<Form> {
     let mut words =
         tokens[1..].iter().take(3).take_while(|token| !DETERMINERS.contains(&*token.key));
     let is_sure = match (form, place) {
+        _ if second.is("to") && NOUN_VERBS.contains(&*base) && form == Form::Base => false,
+        _ if second.is("of") || AUXILIARIES.contains(&*second.key) => false,
         (Form::Third, _) => place == Place::Statement && !PREPOSITIONS.contains(&*second.key),
         _ if takes_object(second)
             || (form == Form::Base
@@ -189,7 +196,8 @@ fn is_predicate(tokens: &[Token]) -> bool {
 }
 
 fn is_adverb(token: &Token) -> bool {
-    token.is("otherwise") || (token.key.ends_with("ly") && verb(&token.key).is_none())
+    let key = &*token.key;
+    key == "otherwise" || (key.ends_with("ly") && !key.contains('-') && verb(key).is_none())
 }
 
 fn takes_object(next: &Token) -> bool {
@@ -276,7 +284,12 @@ fn cut<'t, 'a>(
             before.is_any(&["the", "a", "this"]) && word.is_any(&["user", "agent"])
                 || before.is("this")
         });
-        is_boundary && !is_function_word(last) && !speaks_of_user && kept.iter().all(can_be_said)
+        let is_clause = !is_open(kept) && kept.iter().any(|word| word.is_any(&["is", "are"]));
+        is_boundary
+            && !is_clause
+            && !is_function_word(last)
+            && !speaks_of_user
+            && kept.iter().all(can_be_said)
     };
     (1..=object.len().min(LONGEST)).rev().map(|end| &object[..end]).find(can_end)
 }
@@ -338,6 +351,8 @@ mod tests {
         assert!(main("Writes clear, friendly letters.", Place::Statement).is_empty());
         assert_eq!(main("deploy app to staging", Place::List), ["deploy the app to staging"]);
         assert!(main("reviewing code written by yourself", Place::Situation).is_empty());
+        assert!(main("Read-only audit of the whole shed.", Place::Statement).is_empty());
+        assert!(main("A plan is a list of beds.", Place::Statement).is_empty());
         assert!(main("cleaning it", Place::Situation).is_empty());
     }
 }

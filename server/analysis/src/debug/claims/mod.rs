@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 pub(super) use actions::{Actions, Place};
 pub(super) use said::{is_question, is_template, is_whole_request, remark};
-pub(super) use topics::{listed_topics, opening_topic, topic};
+pub(super) use topics::{opening_topic, topic};
 
 use crate::description::phrases::article;
 use crate::text::Language;
@@ -37,11 +37,10 @@ classes! {
     GENRE = "genre",
     NOUN_GERUNDS = "noun-gerund",
     TWO_PLACES = "two-places",
-    LIST_LEAD = "list-lead",
     NO_PRODUCT = "no-product",
- PRODUCTS = "product",
- STATES = "state",
- MAKING = "making",
+    PRODUCTS = "product",
+    STATES = "state",
+    MAKING = "making",
 }
 
 fn outside_brackets(text: &str) -> Vec<Token<'_>> {

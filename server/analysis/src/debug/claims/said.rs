@@ -1,7 +1,7 @@
 //! Claims that are a user's own words.
 
 use super::{STATES, can_be_said, ends_claim, is_function_word, outside_brackets, render};
-use crate::text::grammar::{AUXILIARIES, Form, PREPOSITIONS, PRONOUNS, QUESTIONS, verb};
+use crate::text::grammar::{AUXILIARIES, Form, PREPOSITIONS, PRONOUNS, QUESTIONS, TROUBLE, verb};
 use crate::text::tokens::{tokens, trim_marks};
 
 /// Whether a phrase is a whole request, and no keyword, template or opening of one. One that
@@ -22,8 +22,10 @@ pub(in crate::debug) fn is_whole_request(said: &str, is_quoted: bool) -> bool {
         && !AUXILIARIES.contains(&*second.key)
         || (PREPOSITIONS.contains(&*last.key) && !said.ends_with('?'))
         || second.is("to")
+        || (QUESTIONS.contains(key) && second.is_any(&["a", "an", "the", "their", "your"]))
         || said.split(' ').any(|word| word.matches('/').count() > 1 || word == "their")
         || said.contains(" / ")
+        || said.ends_with(':')
         || last.is_any(&["a", "an", "the", "my", "our", "and", "or", "i"]);
     (opens_sentence || (is_quoted && is_long)) && !is_fragment && !is_template(said)
 }
@@ -51,7 +53,13 @@ pub(in crate::debug) fn remark(situation: &str) -> Option<String> {
         return Some(format!("I have {}", render(situation, rest)));
     }
     let state = rest.iter().take(4).position(|word| STATES.contains(&*word.key))?;
-    let is_subject = rest[..state].iter().all(|word| !is_function_word(word))
+    // "Sowing is possible" is no one's problem.
+    let is_trouble = !rest[state].is_any(&["is", "are"])
+        || rest[state..]
+            .iter()
+            .any(|word| TROUBLE.contains(&*word.key) || word.is_any(&["too", "not"]));
+    let is_subject = is_trouble
+        && rest[..state].iter().all(|word| !is_function_word(word))
         && !rest.iter().any(|word| word.is("or"))
         && (first.is_any(&["a", "an", "the", "your"])
             || (!is_function_word(first)
@@ -73,7 +81,7 @@ pub(in crate::debug) fn is_question(said: &str) -> bool {
 pub(in crate::debug) fn is_template(phrase: &str) -> bool {
     phrase.contains(['[', '{', '<', '…', '*', '|', '$', '"'])
         || phrase.contains("...")
-        || phrase.split([' ', '?', '.', ',']).any(|word| matches!(word, "X" | "Y" | "N"))
+        || phrase.split([' ', '?', '.', ',']).any(|word| matches!(word, "X" | "Y" | "Z" | "N"))
 }
 
 #[cfg(test)]
@@ -87,6 +95,7 @@ mod tests {
             remark("a tap keeps dripping at night").as_deref(),
             Some("my tap keeps dripping at night")
         );
+        assert_eq!(remark("early sowing is possible"), None);
         assert_eq!(remark("the user is unsure of the route"), None);
     }
 

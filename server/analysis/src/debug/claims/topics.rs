@@ -1,8 +1,8 @@
 //! Claims that are things to ask about.
 
 use super::{
-    GENRE, LEAD_IN, LIST_LEAD, can_be_said, ends_claim, is_function_word, is_joint,
-    outside_brackets, render, stands_alone,
+    GENRE, LEAD_IN, can_be_said, ends_claim, is_function_word, is_joint, outside_brackets, render,
+    stands_alone,
 };
 use crate::description::phrases::article;
 use crate::text::grammar::{Form, NOUN_VERBS, is_adjective, verb};
@@ -25,24 +25,6 @@ pub(in crate::debug) fn topic(claim: &str) -> Option<String> {
         () => return None,
     };
     Some(format!("{article} {}", render(claim, words)).trim_start().to_owned())
-}
-
-/// The things that a statement lists, as in "Patterns for retries, rate limits and dead letters".
-pub(in crate::debug) fn listed_topics(statement: &str) -> Vec<String> {
-    let tokens = outside_brackets(statement);
-    let Some(comma) = tokens.iter().position(|token| token.is(",")) else { return Vec::new() };
-    let lead = tokens[..comma].iter().rposition(|token| LIST_LEAD.contains(&*token.key));
-    let Some(lead) = lead else { return Vec::new() };
-    let items = tokens[lead + 1..].split(is_joint).map(trim_marks);
-    let items = items.take_while(|item| {
-        !item.first().is_some_and(|first| {
-            matches!(verb(&first.key), Some((_, Form::Base | Form::Third)))
-                && item.len() > 1
-                && !NOUN_VERBS.contains(&*first.key)
-        })
-    });
-    let named = items.filter(|item| item.last().is_some_and(|last| stands_alone(statement, last)));
-    named.filter_map(|item| topic(&render(statement, item))).collect()
 }
 
 /// The subject that a statement opens with, as in "Sourdough baking guide for beginners".
@@ -98,9 +80,8 @@ mod tests {
     }
 
     #[test]
-    fn a_statement_yields_its_subject_and_its_list() {
+    fn a_statement_yields_its_subject() {
         let statement = "Sourdough baking guide for starters, oven temperatures, and crumb.";
         assert_eq!(opening_topic(statement).as_deref(), Some("Sourdough baking"));
-        assert_eq!(listed_topics(statement), ["starters", "oven temperatures"]);
     }
 }

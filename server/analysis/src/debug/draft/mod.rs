@@ -13,6 +13,7 @@ use crate::install::SkillId;
 use crate::library::Library;
 use crate::prose::{count, quote};
 use crate::queries::{self, Origin, Request};
+use crate::scores::rarity;
 use crate::skill::{Skill, Stems};
 use crate::text::{self, Language};
 
@@ -21,6 +22,12 @@ pub const PER_SIDE: usize = 5;
 
 /// The least that a request must say, as the summed rarity of its words.
 const LEAST_DETAIL: f32 = 0.7;
+
+/// The most requests on one side that are cast alike.
+const ALIKE: usize = 2;
+
+/// The most candidates that are routed.
+const ROUTED: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Draft {
@@ -90,9 +97,9 @@ pub(super) fn why_not_offered(cx: &Context<'_>) -> &'static str {
 }
 
 /// How much a phrase says: the summed rarity of its words.
-pub(super) fn detail(library: &Library, skill: &Skill, phrase: &str) -> f32 {
+pub(super) fn detail(skill: &Skill, phrase: &str) -> f32 {
     let stems = text::content_stems(phrase, skill.language).into_iter().unique();
-    stems.filter(|stem| !text::is_everyday(stem)).map(|stem| library.index().rarity(&stem)).sum()
+    stems.filter(|stem| !text::is_everyday(stem)).map(|stem| rarity(&stem)).sum()
 }
 
 /// Whether a phrase has a word of the skill's name.
@@ -114,7 +121,7 @@ pub(super) fn is_territory(skill: &Skill, rival: &Skill, phrase: &str) -> bool {
 fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
     let skill = library.skill(id);
     let rated = voice::claimed(library, id).into_iter().filter_map(|core| {
-        let (detail, words) = (detail(library, skill, &core.text), text::word_count(&core.text));
+        let (detail, words) = (detail(skill, &core.text), text::word_count(&core.text));
         let is_anchored = has_subject || core.has_name() || names(skill, &core.text);
         let source = match core.source {
             Source::Test | Source::BodyExample => 2.0,
@@ -130,21 +137,22 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         };
         let length = words.min(7) as f32 / 7.0;
         let rating = source + shape + length + detail.min(2.0) / 2.0 + f32::from(is_anchored);
-        let stands = match core.shape {
-            Shape::Topic if words == 1 => false,
-            Shape::Said => {
-                core.has_name() || names(skill, &core.text) || detail >= LEAST_DETAIL / 2.0
-            }
+        let is_named = core.has_name() || names(skill, &core.text);
+        let stands = match (core.shape, core.source) {
+            (Shape::Said, _) => is_named || detail >= LEAST_DETAIL / 2.0,
+            // A singular thing is too often a keyword that no sentence can carry.
+            (Shape::Topic, _) if words == 1 || core.text.starts_with("my ") => false,
+            (_, Source::Detail) => core.shape == Shape::Action && names(skill, &core.text),
             // The body may list an occasion that is the skill's only in the light of its title.
-            _ if core.source == Source::BodySituation => {
+            (_, Source::BodySituation) => {
                 is_anchored || core.stems().shared_with(&skill.stems) >= 2
             }
-            Shape::Action | Shape::Variant if core.source == Source::Detail => {
-                names(skill, &core.text)
+            // A statement may go on to how the skill works, which no user asks for.
+            (Shape::Action | Shape::Variant, Source::Statement) => {
+                words > 2
+                    && (is_named || (core.shape == Shape::Action && detail >= 2.0 * LEAST_DETAIL))
             }
-            _ => {
-                is_anchored || detail >= LEAST_DETAIL || core.source == Source::Trigger && words > 2
-            }
+            _ => is_anchored || detail >= LEAST_DETAIL,
         };
         stands.then_some((rating, core))
     });
@@ -158,7 +166,7 @@ fn varied<T>(cx: &Context<'_>, most: usize, candidates: Vec<(Core, T)>) -> Vec<(
     let known =
         authored.iter().map(|request| Stems::of(&request.text, Language::English)).collect_vec();
     let mut taken = Vec::new();
-    let (mut chosen, mut left) = (Vec::new(), candidates);
+    let (mut chosen, mut left) = (Vec::<(Core, T)>::new(), candidates);
     for is_strict in [true, false] {
         let mut passed_over = Vec::new();
         for (core, extra) in left {
@@ -167,7 +175,9 @@ fn varied<T>(cx: &Context<'_>, most: usize, candidates: Vec<(Core, T)>) -> Vec<(
                 (shared, true) => shared * 10 >= stems.len().min(other.len()) * 7,
                 (shared, false) => shared == stems.len(),
             };
-            if chosen.len() < most && !known.contains(&stems) && !taken.iter().any(is_twin) {
+            let is_like = |(other, _): &&(Core, T)| core.is_cast_like(other);
+            let has_room = chosen.len() < most && chosen.iter().filter(is_like).count() < ALIKE;
+            if has_room && !known.contains(&stems) && !taken.iter().any(is_twin) {
                 taken.push(stems);
                 chosen.push((core, extra));
             } else {
@@ -181,7 +191,8 @@ fn varied<T>(cx: &Context<'_>, most: usize, candidates: Vec<(Core, T)>) -> Vec<(
 
 fn firing(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
     let subject = subject(cx.library, cx.id);
-    let cores = best_cores(cx.library, cx.id, subject.is_some()).into_iter();
+    let cores = best_cores(cx.library, cx.id, subject.is_some());
+    let cores = without_vague(cx, cores, subject.as_deref()).into_iter();
     let mut has_paraphrase = false;
     let chosen = varied(cx, most, cores.map(|core| (core, ())).collect()).into_iter().enumerate();
     let cases = chosen.map(|(turn, (mut core, ()))| {
@@ -195,6 +206,18 @@ fn firing(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
         DraftCase { request, why }
     });
     cases.collect()
+}
+
+/// Leaves out each phrase that fires no skill at all: out of its sentence, it says too little. A
+/// user's own words stay, and so does a phrase that a rival takes, since both show real faults.
+fn without_vague(cx: &Context<'_>, mut cores: Vec<Core>, subject: Option<&str>) -> Vec<Core> {
+    cores.truncate(ROUTED);
+    let request = |core: &Core| Request::new(core.request(0, subject), true, origin(core));
+    let trials = queries::try_requests(cx.library, cx.id, cores.iter().map(request).collect());
+    let kept = cores.into_iter().zip(trials).filter(|(core, trial)| {
+        core.source <= Source::BodyExample || !trial.goes_wrong() || trial.lost_to().is_some()
+    });
+    kept.map(|(core, _)| core).collect()
 }
 
 fn origin(core: &Core) -> Origin {

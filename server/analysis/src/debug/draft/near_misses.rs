@@ -11,22 +11,28 @@ use crate::fixes::exclusion;
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::queries::{self, FIRES, Request};
-use crate::scores::Query;
+use crate::scores::{Query, rarity};
 use crate::text;
 
 /// How many rivals are searched for near misses, and how many of their requests are routed.
 const RIVALS: usize = 12;
 const ROUTED: usize = 30;
 
-/// The most words in a request that is taken from another skill.
+/// The most words in a request that is taken from another skill, and from its statement.
 const LONGEST: usize = 32;
+const LONGEST_STATED: usize = 10;
+
+/// The least that a request must fit the skill, as a route's score, to be near it.
+const NEAR: f32 = 0.33;
 
 pub(super) fn near_misses(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
     let excluded = voice::excluded(cx.skill).into_iter().filter(|core| {
         // A singular thing that is turned away is more often a condition than a request.
-        let is_request = core.shape != Shape::Topic || !core.text.starts_with("my ");
-        (core.has_name()
-            || (is_request && detail(cx.library, cx.skill, &core.text) >= LEAST_DETAIL))
+        let is_title = core.text.split(' ').next().is_some_and(|first| {
+            first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(char::is_uppercase)
+        });
+        (core.shape != Shape::Topic || !(is_title || core.text.starts_with("my ")))
+            && (core.has_name() || detail(cx.skill, &core.text) >= LEAST_DETAIL)
             && text::word_count(&core.text) > 1
             && !exclusion::claims(cx.skill, &core.text)
     });
@@ -85,7 +91,7 @@ fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
                     .iter()
                     .unique()
                     .filter(|stem| cx.skill.stems.contains(stem) && !text::is_everyday(stem));
-                let shared: f32 = shared.map(|stem| library.index().rarity(stem)).sum();
+                let shared: f32 = shared.map(|stem| rarity(stem)).sum();
                 let is_named = f32::from(names(cx.skill, &text));
                 let wording = f32::from(core.shape != Shape::Topic)
                     + f32::from(core.shape == Shape::Said) / 2.0;
@@ -106,7 +112,8 @@ fn neighbours(cx: &Context<'_>) -> Vec<(Core, SkillId)> {
             let routes = library.index().route(&query, Some(cx.id), 1);
             let own = routes.iter().find(|route| route.skill == cx.id)?;
             let is_theirs = routes[0].skill != cx.id && own.probability < FIRES;
-            is_theirs.then_some((nearness + 2.0 * own.score, core, rival))
+            let is_near = own.score >= NEAR || library.hands_off(cx.id, rival);
+            (is_theirs && is_near).then_some((nearness + 4.0 * own.score, core, rival))
         });
     // Each further request of one skill counts for less.
     let mut seen = Vec::new();
@@ -134,11 +141,12 @@ fn requests_of(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         } else {
             3 + usize::from(core.shape == Shape::Said)
         };
+        let most = if core.source == Source::Statement { LONGEST_STATED } else { LONGEST };
         core.source < Source::Detail
-            && core.shape != Shape::Variant
-            && (fewest..=LONGEST).contains(&words)
+            && matches!(core.shape, Shape::Said | Shape::Action)
+            && (fewest..=most).contains(&words)
             && !core.text.contains('\n')
-            && (is_anchored || detail(library, skill, &core.text) >= 2.0 * LEAST_DETAIL)
+            && (is_anchored || detail(skill, &core.text) >= 2.0 * LEAST_DETAIL)
     });
     plain.take(8).collect()
 }

@@ -175,8 +175,7 @@ fn phrases_of(work: &Work<'_>, request: &str) -> Vec<String> {
     let is_short =
         text::word_count(whole) <= LONGEST && !whole.contains([',', '.', ':', ';', '?', '\n']);
     let hearts = phrases::heart(request).into_iter().chain(clauses.filter_map(phrases::heart));
-    let says_enough =
-        |phrase: &String| draft::detail(&work.library, work.skill(), phrase) >= LEAST_DETAIL;
+    let says_enough = |phrase: &String| draft::detail(work.skill(), phrase) >= LEAST_DETAIL;
     let general = hearts.flat_map(|heart| {
         without_particulars(&heart).filter(says_enough).into_iter().chain([heart])
     });
@@ -262,9 +261,9 @@ fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
     triggers < MOST
         && (3..=LONGEST).contains(&text::word_count(phrase))
         && is_on_subject(skill, phrase)
-        && !phrase.split(' ').any(|word| PRONOUNS.contains(word) || word.parse::<f32>().is_ok())
+        && !is_particular(skill, phrase)
         && (brings_words(skill, phrase) || triggers < 3)
-        && draft::detail(&work.library, skill, phrase) >= LEAST_DETAIL
+        && draft::detail(skill, phrase) >= LEAST_DETAIL
 }
 
 /// Whether a change moves the skill into a worse band with any rival.

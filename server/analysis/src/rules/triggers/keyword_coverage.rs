@@ -5,6 +5,7 @@ use crate::finding::{Finding, Fix};
 use crate::fixes::triggers;
 use crate::prose::{and_list, quote};
 use crate::rules::Rule;
+use crate::scores::rarity;
 use crate::text;
 use crate::trigger_tests::{Detail, QueryResult};
 
@@ -49,7 +50,7 @@ fn lacks(cx: &Context<'_>, query: &QueryResult) -> String {
         let stem = text::content_stems(word, cx.skill.language)
             .pop()
             .filter(|stem| !text::is_filler(stem))?;
-        Some((cx.library.index().rarity(&stem), word))
+        Some((rarity(&stem), word))
     });
     let rarest =
         and_list(rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(3).map(|(_, word)| quote(word)));

@@ -6,6 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use skill_analysis::library::Library;
 use skill_analysis::rules::triggers::is_hint;
+use skill_analysis::scores::rarity;
 use skill_analysis::severity::Severity;
 use skill_analysis::span::Span;
 use skill_analysis::text;
@@ -84,7 +85,7 @@ impl<'a> Text<'a> {
             let triggers = skill.parts.triggers.iter().map(|trigger| &trigger.span);
             let mut claims = skill.parts.statement.iter().chain(triggers);
             !word.stop
-                && library.index().rarity(&word.stem) >= RARE
+                && rarity(&word.stem) >= RARE
                 && claims.any(|claim| claim.contains(&word.span.start))
         });
         let words = words.map(|word| mark(&word.span, word.stem)).collect();

@@ -13,7 +13,7 @@ use skill_analysis::queries::{self, FIRES, Origin, Request};
 use skill_analysis::risks::{Level, Risk};
 use skill_analysis::span::Span;
 use skill_analysis::text;
-use skill_analysis::trigger_tests::{NAMES, Test, Verdict};
+use skill_analysis::trigger_tests::{NAMES, Verdict};
 use tower_lsp::lsp_types::{Hover, HoverContents};
 
 use super::{Cursor, diagnostics, lens};
@@ -134,14 +134,11 @@ fn test_items(cx: &Context<'_>) -> Vec<String> {
     const LABELS: [&str; 6] =
         ["keywords", "specificity", "negatives", "first response", "triggers", "length"];
     let tests = izip!(cx.tests().all(), NAMES, LABELS).filter(|_| cx.is_offered());
-    let by_result = tests
-        .into_group_map_by(|(test, ..)| Reverse(test.result))
-        .into_iter()
-        .sorted_by_key(|(result, _)| *result);
-    let item = |(Reverse(result), tests): (Reverse<Verdict>, Vec<(&Test, (&str, &str), &str)>)| {
-        let mut each = tests
-            .iter()
-            .map(|(test, (name, _), label)| format!("{name} {label} ({})", test.reason));
+    let described = tests.map(|(test, (name, _), label)| {
+        (Reverse(test.result), format!("{name} {label} ({})", test.reason))
+    });
+    let by_result = described.into_group_map().into_iter().sorted_by_key(|(result, _)| *result);
+    let item = |(Reverse(result), each): (Reverse<Verdict>, Vec<String>)| {
         format!("- {}: {}", ["Skipped", "Pass", "Warn", "Fail"][result as usize], each.join(", "))
     };
     by_result.map(item).collect()

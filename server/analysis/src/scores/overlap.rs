@@ -10,8 +10,12 @@ use super::keys::ramp;
 use super::weights::{Weights, dot, sigmoid};
 use crate::install::SkillId;
 
-/// How many rivals a skill keeps.
+/// The most rivals that a skill keeps, and how many it keeps however far they are.
 const RIVALS: usize = 20;
+const FEWEST: usize = 8;
+
+/// The cheap score below which a further rival is not worth measuring.
+const NEAR: f32 = 0.45;
 
 /// The weight of meaning against wording in the cheap pass.
 const MEANING: f32 = 0.7;
@@ -21,7 +25,7 @@ const SHARED_CLAIM: f32 = 0.2;
 
 /// The score at some fitted probabilities, with straight lines between. A false alarm costs more
 /// than a miss, so passing 50 takes more than even odds.
-const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.21, 20.0), (0.65, 50.0), (0.92, 80.0), (1.0, 100.0)];
+const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.21, 20.0), (0.59, 50.0), (0.9, 80.0), (1.0, 100.0)];
 
 /// The least score of two listings that say the same.
 const SAME_SCORE: f32 = 85.0;
@@ -77,7 +81,9 @@ impl Index {
             scores[slot as usize] += SHARED_CLAIM;
         }
         let near = world.best(&scores, doc.seat.hosts, Some(doc.seat.group), RIVALS);
-        let scored = near.into_iter().map(|(other, _)| (other, self.overlap(id, other)));
+        let worth = near.partition_point(|rival| rival.1 >= NEAR).max(FEWEST);
+        let scored =
+            near.into_iter().take(worth).map(|(other, _)| (other, self.overlap(id, other)));
         scored.sorted_by_key(|&(_, overlap)| Reverse(overlap)).collect()
     }
 

@@ -12,8 +12,12 @@ use super::world::Probe;
 use crate::hosts::HostSet;
 use crate::install::SkillId;
 
-/// How many skills get the costly signals.
+/// The most skills that get the costly signals, and the fewest.
 const SHORTLIST: usize = 12;
+const FEWEST: usize = 4;
+
+/// How far behind the leader of the cheap pass a skill may be, and still get them.
+const REACH: f32 = 0.22;
 
 /// The weight of meaning against wording in the cheap pass.
 const MEANING: f32 = 0.5;
@@ -136,7 +140,8 @@ impl Index {
             let place = field.partition_point(|e| e.1 > score || (e.1 == score && e.0 < id));
             field.insert(place, (id, score));
         }
-        let (near, far) = field.split_at(field.len().min(SHORTLIST));
+        let in_reach = field.partition_point(|entry| entry.1 >= field[0].1 - REACH);
+        let (near, far) = field.split_at(in_reach.clamp(FEWEST, SHORTLIST).min(field.len()));
         let edge = near.last().map_or(0.0, |last| last.1);
         Contest {
             skills: near.iter().map(|entry| entry.0).collect(),

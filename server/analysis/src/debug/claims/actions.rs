@@ -117,10 +117,14 @@ fn command(text: &str, action: &str, object: &[Token]) -> String {
         let is_name = noun.len() == 1 && rarity(&stem(&last.key, Language::English)) >= 1.0;
         !is_adjective(&last.key) && !is_adverb(last) && !is_verb && !is_name
     }) && !goes_on
+        && action != "implement"
+        && !noun.first().is_some_and(|first| is_adverb(first) || first.is("one"))
         && !noun.iter().any(|word| is_plural(&word.key))
         && !stands_alone(text, &noun[noun.len() - 1]);
     let article = match is_bare {
-        true if MAKING.contains(action) && noun.len() > 1 => article(text, noun),
+        true if (MAKING.contains(action) || noun[0].is("new")) && noun.len() > 1 => {
+            article(text, noun)
+        }
         true => "the",
         false => "",
     };
@@ -163,6 +167,12 @@ fn opening_form(tokens: &[Token], place: Place) -> Option<Form> {
         tokens[1..].iter().take(3).take_while(|token| !DETERMINERS.contains(&*token.key));
     let is_sure = match (form, place) {
         _ if second.is("to") && NOUN_VERBS.contains(&*base) && form == Form::Base => false,
+        // "lead generation"
+        (Form::Base, _)
+            if NOUN_VERBS.contains(&*base) && tokens.len() == 2 && second.key.ends_with("tion") =>
+        {
+            false
+        }
         _ if second.is("of") || AUXILIARIES.contains(&*second.key) => false,
         (Form::Third, _) => place == Place::Statement && !PREPOSITIONS.contains(&*second.key),
         _ if takes_object(second)

@@ -15,7 +15,7 @@ pub(super) use topics::{opening_topic, topic};
 
 use crate::description::phrases::article;
 use crate::text::Language;
-use crate::text::grammar::{MASS_NOUNS, PREPOSITIONS, SUBORDINATORS, is_plural};
+use crate::text::grammar::{MASS_NOUNS, PREPOSITIONS, SUBORDINATORS, is_plural, verb};
 use crate::text::lexicon::{WordSet, is_stop, section};
 use crate::text::one_line;
 use crate::text::tokens::{Kind, Token, tokens};
@@ -83,6 +83,13 @@ fn render(text: &str, tokens: &[Token]) -> String {
         let word = match &*token.key {
             "your" | "their" => "my",
             "any" => article(text, &tokens[at + 1..]),
+            // Capitals on a plain word are the author's stress.
+            key if key.len() > 2
+                && (verb(key).is_some() || is_stop(key, Language::English))
+                && !text[token.span.clone()].contains(char::is_lowercase) =>
+            {
+                key
+            }
             _ => &text[token.span.clone()],
         };
         format!("{}{word}", if is_spaced { " " } else { "" })

@@ -12,7 +12,7 @@ pub(in crate::debug) fn is_whole_request(said: &str, is_quoted: bool) -> bool {
     let [first, second, .., last] = tokens else { return false };
     let key = &*first.key;
     let opens_sentence = QUESTIONS.contains(key)
-        || AUXILIARIES.contains(key)
+        || (AUXILIARIES.contains(key) && !PREPOSITIONS.contains(&*second.key))
         || PRONOUNS.contains(key)
         || first.is_any(&["let's", "please", "help"])
         || (matches!(verb(key), Some((_, Form::Base))) && is_function_word(second));
@@ -20,6 +20,7 @@ pub(in crate::debug) fn is_whole_request(said: &str, is_quoted: bool) -> bool {
         || tokens.iter().any(|token| AUXILIARIES.contains(&*token.key) || token.is("keeps"));
     let is_fragment = first.is_any(&["whether", "when", "you"])
         && !AUXILIARIES.contains(&*second.key)
+        || (first.is("is") && second.is("about"))
         || (PREPOSITIONS.contains(&*last.key) && !said.ends_with('?'))
         || second.is("to")
         || (QUESTIONS.contains(key) && second.is_any(&["a", "an", "the", "their", "your"]))

@@ -5,8 +5,11 @@ use super::{
     stands_alone,
 };
 use crate::description::phrases::article;
+use crate::scores::rarity;
 use crate::text::grammar::{Form, NOUN_VERBS, is_adjective, verb};
+use crate::text::lexicon::is_stop_anywhere;
 use crate::text::tokens::{Token, trim_marks};
+use crate::text::{Language, stem};
 
 /// How a verb that no list has may end.
 const VERB_ENDINGS: [&str; 6] = ["s", "ate", "ble", "ish", "en", "ise"];
@@ -21,7 +24,7 @@ pub(in crate::debug) fn topic(claim: &str) -> Option<String> {
         () if words.len() < tokens.len() => article(claim, words),
         () if stands_alone(claim, last) => "",
         // Unlike "a", this suits a noun that can't be counted too.
-        () if words.len() > 1 => "my",
+        () if words.len() > 1 && words.iter().all(is_common) => "my",
         () => return None,
     };
     Some(format!("{article} {}", render(claim, words)).trim_start().to_owned())
@@ -46,6 +49,11 @@ pub(in crate::debug) fn opening_topic(statement: &str) -> Option<String> {
     topic(&render(statement, words)).filter(|_| is_subject)
 }
 
+/// Whether many descriptions have this word, so that it is no keyword of one author's.
+fn is_common(word: &Token) -> bool {
+    word.key.len() > 3 && rarity(&stem(&word.key, Language::English)) < 1.0
+}
+
 fn is_noun_phrase(words: &[Token]) -> bool {
     let is_noun = |(at, word): (usize, &Token)| {
         let is_verb = verb(&word.key).is_some_and(|(base, form)| match form {
@@ -56,7 +64,8 @@ fn is_noun_phrase(words: &[Token]) -> bool {
         can_be_said(word)
             && !is_verb
             && !is_function_word(word)
-            && !word.key.contains(['/', ':', '_'])
+            && !word.key.contains(['/', ':', '_', '\''])
+            && !is_stop_anywhere(&word.key)
             && word.key.contains(char::is_alphabetic)
             && !word.is_any(&["help", "setup", "skill", "user", "tasks", "requests", "questions"])
     };
@@ -73,9 +82,10 @@ mod tests {
 
     #[test]
     fn a_topic_gets_the_article_that_it_needs() {
-        assert_eq!(topic("compost bin").as_deref(), Some("my compost bin"));
+        assert_eq!(topic("travel budget").as_deref(), Some("my travel budget"));
         assert_eq!(topic("soil preparation").as_deref(), Some("soil preparation"));
         assert_eq!(topic("nobody finishes breakfast"), None);
+        assert_eq!(topic("compost tumbler"), None);
         assert_eq!(topic("harvest delayed"), None);
     }
 

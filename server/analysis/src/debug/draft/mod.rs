@@ -140,8 +140,8 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         let is_named = core.has_name() || names(skill, &core.text);
         let stands = match (core.shape, core.source) {
             (Shape::Said, _) => is_named || detail >= LEAST_DETAIL / 2.0,
-            // A singular thing is too often a keyword that no sentence can carry.
-            (Shape::Topic, _) if words == 1 || core.text.starts_with("my ") => false,
+            (Shape::Topic, _) if words == 1 => false,
+            (Shape::Topic, _) if core.text.starts_with("my ") => is_named,
             (_, Source::Detail) => core.shape == Shape::Action && names(skill, &core.text),
             // The body may list an occasion that is the skill's only in the light of its title.
             (_, Source::BodySituation) => {

@@ -94,14 +94,19 @@ fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> Severity {
     let sounds_spoken = words.iter().any(|word| word.stop)
         || words.first().is_some_and(|word| text::is_action_verb(&word.stem));
     let is_phrase = trigger.kind == Listed && words.len() > 1;
-    let is_request = matches!(trigger.kind, Quoted | Command) || (is_phrase && sounds_spoken);
+    let is_request = match trigger.kind {
+        Command => true,
+        // Between unrelated skills, one quoted noun is a word with two uses.
+        Quoted => words.len() > 1 || sounds_spoken || band > Band::Pass,
+        _ => is_phrase && sounds_spoken,
+    };
     let handed_over = library.hands_off(cx.id, other) || library.hands_off(other, cx.id);
     let severity = match band {
         Band::Fail | Band::Critical if is_request || is_phrase => Severity::Critical,
         Band::Warn if is_phrase && !handed_over => Severity::High,
         _ if is_request && !handed_over => Severity::High,
         Band::Fail | Band::Critical => Severity::Medium,
-        _ if is_request || is_phrase => Severity::Medium,
+        _ if is_request || is_phrase || trigger.kind == Quoted => Severity::Medium,
         _ => Severity::Low,
     };
     if library.installs().needs_both_plugins(cx.id, other) { severity.lower() } else { severity }

@@ -16,6 +16,7 @@ use crate::finding::Finding;
 use crate::prose::count;
 use crate::queries::{Origin, Trial};
 use crate::severity::Severity;
+use crate::text;
 use crate::trigger_tests::{QueryResult, Test, Verdict};
 
 pub const RULES: &[&Rule] = &[
@@ -32,6 +33,10 @@ const HINT_OR_LOUDER: &str = "low; medium or high when a request is predicted to
 
 /// The error from which the router counts as confident that a request goes wrong.
 const CONFIDENT: f32 = 0.97;
+
+/// The most words in a request that the router can be confident of when no rival plainly wins it.
+/// A longer one tells a story, whose point an agent sees and the router may not.
+const PLAIN_REQUEST: usize = 10;
 
 /// Whether a finding is one of the six tests' hints, which cost no health.
 pub fn is_hint(finding: &Finding) -> bool {
@@ -81,7 +86,9 @@ fn on_queries(
 
     let confident = query.origin == Origin::Authored
         && query.result == Verdict::Fail
-        && trial.error() >= CONFIDENT;
+        && trial.error() >= CONFIDENT
+        && (text::word_count(&query.query) <= PLAIN_REQUEST
+            || trial.lost_to().is_some_and(|winner| winner.probability >= CONFIDENT));
     let severity = if confident { Severity::High } else { Severity::Medium };
     let more = match wrong.len() - 1 {
         0 => String::new(),

@@ -36,6 +36,8 @@ pub struct Request {
 pub struct Pair {
     pub skills: [SkillId; 2],
     pub label: Verdict,
+    /// What it counts for in the fit. Only labels of weight 1 go into the main figures.
+    pub weight: f64,
 }
 
 /// One library, and what is known about it.
@@ -69,6 +71,7 @@ struct PairRow {
     a: String,
     b: String,
     label: Verdict,
+    weight: Option<f64>,
 }
 
 type Find<'a> = &'a dyn Fn(&str) -> Result<SkillId>;
@@ -79,7 +82,8 @@ impl Data {
             Ok(Request { skill: find(&row.skill)?, query: row.query, fires: row.should_trigger })
         };
         let pair = |row: PairRow, find: Find| {
-            Ok(Pair { skills: [find(&row.a)?, find(&row.b)?], label: row.label })
+            let skills = [find(&row.a)?, find(&row.b)?];
+            Ok(Pair { skills, label: row.label, weight: row.weight.unwrap_or(1.0) })
         };
         Ok(Self {
             routing: labelled(&folder.join("queries.jsonl"), &folder.join("routing"), request)?,

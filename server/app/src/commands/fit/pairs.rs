@@ -10,10 +10,10 @@ use super::data::{self, Labelled, Pair, Verdict};
 use super::metrics::{Scored, average_precision, share, table};
 use super::regression::{self, Choice};
 
-const RIDGE: f64 = 12.0;
+const RIDGE: f64 = 25.0;
 
 /// What a pair in a cut-down library counts for, beside one in its own.
-const SMALL_WEIGHT: f64 = 0.3;
+const SMALL_WEIGHT: f64 = 0.1;
 
 /// The overlap above which a pair is reported, and above which it is a high finding.
 const FLOORS: [f32; 2] = [20.0, 50.0];
@@ -23,6 +23,7 @@ pub struct Example {
     pub library: String,
     pub names: [String; 2],
     pub label: Verdict,
+    weight: f64,
     /// Whether it was measured in a library of two to five skills.
     pub small: bool,
     pub evidence: Evidence,
@@ -51,6 +52,7 @@ pub fn gather(sets: &[Labelled<Pair>], embedder: &dyn Embedder) -> Vec<Example> 
                     library: set.name.clone(),
                     names: pair.skills.map(|id| set.skills[id].folder.clone()),
                     label: pair.label,
+                    weight: pair.weight,
                     small,
                     evidence: index.evidence(a, b),
                     shortlisted: finds(a, b) || finds(b, a),
@@ -64,7 +66,7 @@ pub fn gather(sets: &[Labelled<Pair>], embedder: &dyn Embedder) -> Vec<Example> 
 
 pub fn fit<'a>(examples: impl Iterator<Item = &'a Example>) -> [f32; OVERLAP.len()] {
     let choices = examples.map(|example| {
-        let weight = if example.small { SMALL_WEIGHT } else { 1.0 };
+        let weight = example.weight * if example.small { SMALL_WEIGHT } else { 1.0 };
         Choice::whether(example.evidence.signals, example.collides(), weight)
     });
     regression::fit(&choices.collect_vec(), RIDGE)
@@ -77,7 +79,7 @@ pub fn report(
     model: &dyn Embedder,
 ) -> String {
     let scored = |pass: usize, small: bool, score: &dyn Fn(&Example) -> f32| -> Vec<Scored> {
-        let examples = passes[pass].iter().filter(|example| example.small == small);
+        let examples = passes[pass].iter().filter(|it| it.small == small && it.weight >= 1.0);
         examples.map(|example| (score(example), example.collides())).collect()
     };
     // As `check` reports it: a pair that passes is not listed.
@@ -88,10 +90,12 @@ pub fn report(
     };
     let cosines = sets.iter().flat_map(|set| {
         let texts = set.plain_texts(model);
-        set.labels.iter().map(move |Pair { skills: [a, b], label }| {
-            let vectors = texts[*a].sentence().zip(texts[*b].sentence());
-            (vectors.map_or(0.0, |(a, b)| a.cosine(b)), *label != Verdict::Distinct)
-        })
+        set.labels.iter().filter(|pair| pair.weight >= 1.0).map(
+            move |Pair { skills: [a, b], label, .. }| {
+                let vectors = texts[*a].sentence().zip(texts[*b].sentence());
+                (vectors.map_or(0.0, |(a, b)| a.cosine(b)), *label != Verdict::Distinct)
+            },
+        )
     });
     let plain =
         |scored: Vec<Scored>| [vec![average_precision(&scored)], vec![f32::NAN; 4]].concat();
@@ -102,6 +106,8 @@ pub fn report(
         };
         [&[average_precision(&scored)][..], &at(FLOORS[1]), &at(FLOORS[0])].concat()
     };
+    let lighter = passes[1].iter().filter(|example| !example.small && example.weight < 1.0);
+    let lighter = lighter.map(|example| (overlap(example), example.collides())).collect();
     let methods = [
         ("Collision score", plain(scored(1, false, &|example| example.collision))),
         ("TF-IDF cosine", plain(scored(1, false, &|example| example.evidence.wording))),
@@ -109,6 +115,7 @@ pub fn report(
         ("Overlap, without the model", banded(scored(0, false, &overlap))),
         ("Overlap, in libraries of 2 to 5", banded(scored(1, true, &overlap))),
         ("Overlap", banded(scored(1, false, &overlap))),
+        ("Overlap, on the labels of less weight", banded(lighter)),
     ];
     let whole = scored(1, false, &overlap);
     let bands = [(0, 20), (21, 35), (36, 50), (51, 80), (81, 100)].map(|(low, high)| {

@@ -7,7 +7,7 @@ use crate::install::SkillId;
 use crate::library::Library;
 use crate::skill::{Skill, Stems};
 use crate::span::Span;
-use crate::text::grammar::{Form, PREPOSITIONS, verb};
+use crate::text::grammar::{DETERMINERS, Form, PREPOSITIONS, is_plural, verb};
 use crate::text::{self, Language};
 
 /// The most claims of one skill that are read.
@@ -146,7 +146,12 @@ fn is_usable(skill: &Skill, core: &Core) -> bool {
         Language::English => text::language(&core.text) == Language::English,
         _ => core.shape == Shape::Said,
     };
-    is_readable && !claims::is_template(&core.text) && !phrases::is_generic(&core.text)
+    // "Make any decision" is an occasion, and no job.
+    let first = text::stem(core.text.split(' ').next().unwrap_or(""), Language::English);
+    let is_job = !matches!(core.shape, Shape::Action | Shape::Variant)
+        || text::is_action_verb(&first)
+        || !text::is_everyday(&first);
+    is_readable && is_job && !claims::is_template(&core.text) && !phrases::is_generic(&core.text)
 }
 
 fn cores(
@@ -228,6 +233,8 @@ impl Core {
             Some(subject) => (format!("I'm using {subject}. "), self.text.clone()),
             None => (String::new(), self.text.clone()),
         };
+        let is_terse = words <= 3
+            && !self.text.split(' ').any(|word| DETERMINERS.contains(word) || is_plural(word));
         let frames: &[&str] = match self.shape {
             Shape::Said if claims::is_question(&core) && !core.contains(['?', '.']) => &["{}?"],
             Shape::Said => &["{}"],
@@ -239,6 +246,8 @@ impl Core {
             {
                 &["{}", "Can you {}?"]
             }
+            // A terse command is typed as it stands, and reads badly in a sentence.
+            _ if is_terse => &["{}"],
             _ if words > 5 => &["Help me {}", "I need to {}", "{}", "Can you {}?", "I want to {}"],
             _ => &[
                 "Help me {}",

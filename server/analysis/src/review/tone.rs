@@ -176,7 +176,13 @@ mod tests {
 
     #[test]
     fn what_is_not_safe_is_left() {
-        for sentence in ["Say \"NEVER again\".", "Set MUST_RUN to 1.", "Read the log.", "NEVER"] {
+        for sentence in [
+            "Say \"NEVER again\".",
+            "Set MUST_RUN to 1.",
+            "Read the log.",
+            "NEVER",
+            "CRITICAL: data loss.",
+        ] {
             assert_eq!(rewrite(sentence), None, "{sentence}");
         }
     }

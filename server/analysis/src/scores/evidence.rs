@@ -54,7 +54,7 @@ pub struct Evidence {
     pub paraphrase: f32,
     /// Whether they alone quote some phrase as a trigger, and nothing says which wins it.
     pub contested: bool,
-    /// Whether each hands requests to the other.
+    /// Whether each hands requests to the other, or they are named for opposite actions.
     pub settled: bool,
 }
 
@@ -269,7 +269,7 @@ impl Index {
             likeness,
             paraphrase,
             contested: contested && handoffs == 0.0 && template == 0.0,
-            settled: p.hands_to(q) && q.hands_to(p),
+            settled: opposed || (p.hands_to(q) && q.hands_to(p)),
         }
     }
 

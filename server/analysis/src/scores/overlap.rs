@@ -14,7 +14,7 @@ use crate::install::SkillId;
 const RIVALS: usize = 20;
 const FEWEST: usize = 8;
 
-/// The cheap score below which a further rival is not worth measuring.
+/// The cheap score below which a further rival is not measured, unless the last few overlapped.
 const NEAR: f32 = 0.45;
 
 /// The weight of meaning against wording in the cheap pass.
@@ -81,10 +81,19 @@ impl Index {
             scores[slot as usize] += SHARED_CLAIM;
         }
         let near = world.best(&scores, doc.seat.hosts, Some(doc.seat.group), RIVALS);
-        let worth = near.partition_point(|rival| rival.1 >= NEAR).max(FEWEST);
-        let scored =
-            near.into_iter().take(worth).map(|(other, _)| (other, self.overlap(id, other)));
-        scored.sorted_by_key(|&(_, overlap)| Reverse(overlap)).collect()
+        let mut rivals: Vec<(SkillId, u8)> = Vec::with_capacity(near.len());
+        for (other, score) in near {
+            let is_harmless = |rival: &(SkillId, u8)| f32::from(rival.1) <= SCALE[1].1;
+            if rivals.len() >= FEWEST
+                && score < NEAR
+                && rivals.iter().rev().take(2).all(is_harmless)
+            {
+                break;
+            }
+            rivals.push((other, self.overlap(id, other)));
+        }
+        rivals.sort_by_key(|&(_, overlap)| Reverse(overlap));
+        rivals
     }
 
     /// From 0 to 100, and the same both ways round.

@@ -56,6 +56,8 @@ impl Actions {
     fn add(&mut self, text: &str, verbs: &[Token], object: &[Token]) {
         let verbs = verbs.split(|token| is_joint(token) || is_adverb(token)).filter_map(|words| {
             let (base, _) = verb(&words.first()?.key)?;
+            // Skills produce, but users ask to create.
+            let base = if base == "produce" { "create".into() } else { base };
             let phrase = format!("{base} {}", render(text, &words[1..]));
             (!NO_REQUEST.contains(&*base) || phrase.ends_with("up"))
                 .then(|| phrase.trim_end().to_owned())
@@ -91,13 +93,17 @@ impl Actions {
                 .rev()
                 .skip(1)
                 .any(|word| word.key.ends_with("ing") && !NOUN_GERUNDS.contains(&*word.key));
-        let is_bound =
-            needs_goal || lead.last().is_some_and(|word| word.is_any(&["to", "from", "by"]));
+        let is_bound = needs_goal
+            || lead.last().is_some_and(|word| word.is_any(&["to", "from", "by", "across"]));
         if !is_bound && !has_clause && lead.len() < 8 && lead.iter().all(can_be_said) {
-            let items =
-                items.split(is_joint).take_while(|item| item.is_empty() || is_item(text, item));
-            let others = items.filter(|item| !item.is_empty()).take(4).map(|item| {
-                [first.clone(), render(text, lead), render(text, item)]
+            // In "a toast, speech or poem", one article serves them all.
+            let is_counted = head.get(lead.len()).is_some_and(|word| word.is_any(&["a", "an"]));
+            let items = items.split(is_joint).filter(|item| !item.is_empty());
+            let items = items.take_while(|item| is_item(text, item, is_counted));
+            let others = items.take(4).map(|item| {
+                let lacks_article = is_counted && !item[0].is_any(&["a", "an"]);
+                let article = if lacks_article { article(text, item) } else { "" };
+                [first, &render(text, lead), article, &render(text, item)]
                     .iter()
                     .filter(|it| !it.is_empty())
                     .join(" ")
@@ -255,6 +261,11 @@ fn is_open(words: &[Token]) -> bool {
     })
 }
 
+/// "A plan covering beds, paths and ponds".
+fn opens_detail(word: &Token) -> bool {
+    word.is_any(&["covering", "comparing", "containing", "spanning", "showing", "listing"])
+}
+
 /// As much of an object as reads whole. `list` is the token by which a list goes on after it.
 fn cut<'t, 'a>(
     text: &str,
@@ -266,19 +277,19 @@ fn cut<'t, 'a>(
         let (last, next) = (&kept[kept.len() - 1], object.get(kept.len()));
         let lacks_goal =
             needs_goal && !kept.iter().any(|word| word.is_any(&["to", "into", "with", "against"]));
+        let phrase = kept.rsplit(|word| PREPOSITIONS.contains(&*word.key)).next().unwrap_or(kept);
+        let is_counted = phrase.len() > 1 && phrase[0].is_any(&["a", "an", "any"]);
+        // "A project proposal" ends on a noun, whatever it looks like.
+        let is_open_ended = last.key.ends_with("ed")
+            || (is_adjective(&last.key) && !(is_counted && phrase.len() > 2));
         let is_boundary = match (next, list) {
             (None, None) => true,
-            _ if is_open(kept)
-                || lacks_goal
-                || last.key.ends_with("ed")
-                || is_adjective(&last.key) =>
-            {
+            _ if is_open(kept) || lacks_goal || is_open_ended => false,
+            // These promise the whole list.
+            (None, Some(_)) if kept.iter().any(|word| word.is("across") || opens_detail(word)) => {
                 false
             }
             (None, Some(joint)) => {
-                let phrase =
-                    kept.rsplit(|word| PREPOSITIONS.contains(&*word.key)).next().unwrap_or(kept);
-                let is_counted = phrase.len() > 1 && phrase[0].is_any(&["a", "an", "any"]);
                 is_plural(&last.key) || (joint.is(",") && (is_counted || stands_alone(text, last)))
             }
             (Some(next), _) => {
@@ -287,7 +298,9 @@ fn cut<'t, 'a>(
                 let is_agent = next.is("by")
                     && !is_plural(&last.key)
                     && last.key.ends_with(['n', 't', 'd', 'e']);
-                (is_tail || next.is("that")) && !last.key.ends_with("ing") && !is_agent
+                (is_tail || next.is("that") || opens_detail(next))
+                    && !last.key.ends_with("ing")
+                    && !is_agent
             }
         };
         let speaks_of_user = kept.iter().tuple_windows().any(|(before, word)| {
@@ -305,7 +318,7 @@ fn cut<'t, 'a>(
 }
 
 /// Whether a later item of a list can take the place of the first.
-fn is_item(text: &str, item: &[Token]) -> bool {
+fn is_item(text: &str, item: &[Token], is_counted: bool) -> bool {
     let (first, last) = (&item[0], &item[item.len() - 1]);
     let is_action = match first.key.ends_with("ing") {
         true => !NOUN_GERUNDS.contains(&*first.key),
@@ -315,7 +328,7 @@ fn is_item(text: &str, item: &[Token]) -> bool {
     (1..=4).contains(&words.len())
         && !is_action
         && words.iter().all(|word| can_be_said(word) && !is_function_word(word))
-        && (words.len() < item.len() || stands_alone(text, last))
+        && (words.len() < item.len() || stands_alone(text, last) || (is_counted && words.len() > 1))
 }
 
 #[cfg(test)]
@@ -340,6 +353,24 @@ mod tests {
             Actions::of("Creates recipes, table plans, or a shopping list.", Place::Statement);
         assert_eq!(actions.main, ["create recipes"]);
         assert_eq!(actions.variants, ["create table plans", "create a shopping list"]);
+    }
+
+    #[test]
+    fn one_article_serves_a_whole_list() {
+        let actions =
+            Actions::of("write a marriage proposal, best-man speech or toast", Place::Situation);
+        assert_eq!(actions.main, ["write a marriage proposal"]);
+        assert_eq!(actions.variants, ["write a best-man speech"]);
+    }
+
+    #[test]
+    fn no_list_is_cut_after_its_first_item() {
+        for claim in [
+            "Produces a seed plan covering beds, pots and lawns.",
+            "Creates a seed plan across beds, pots and lawns.",
+        ] {
+            assert_eq!(main(claim, Place::Statement), ["create a seed plan"]);
+        }
     }
 
     #[test]

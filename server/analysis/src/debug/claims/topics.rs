@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_topic_gets_the_article_that_it_needs() {
-        assert_eq!(topic("travel budget").as_deref(), Some("my travel budget"));
+        assert_eq!(topic("product strategy").as_deref(), Some("my product strategy"));
         assert_eq!(topic("soil preparation").as_deref(), Some("soil preparation"));
         assert_eq!(topic("nobody finishes breakfast"), None);
         assert_eq!(topic("compost tumbler"), None);

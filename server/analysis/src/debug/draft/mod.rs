@@ -59,8 +59,8 @@ impl Draft {
         let mut needs = Vec::new();
         if firing.len() < per_side {
             needs.push(format!(
-                "Write {} that should fire it, in a user's words. The skill's text yields no more; \
-                 examples under a \"When to use\" heading would.",
+                "Write {} that should fire it, in a user's words. No more could be drafted; quoted \
+                 examples under a \"When to use\" heading would be.",
                 count(per_side - firing.len(), "more request")
             ));
         }
@@ -140,12 +140,16 @@ fn best_cores(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         let is_named = core.has_name() || names(skill, &core.text);
         let stands = match (core.shape, core.source) {
             (Shape::Said, _) => is_named || detail >= LEAST_DETAIL / 2.0,
-            (Shape::Topic, _) if words == 1 => false,
+            (Shape::Topic, _)
+                if words == 1 || core.text.contains("ing ") && core.text.contains('-') =>
+            {
+                false
+            }
             (Shape::Topic, _) if core.text.starts_with("my ") => is_named,
             (_, Source::Detail) => core.shape == Shape::Action && names(skill, &core.text),
             // The body may list an occasion that is the skill's only in the light of its title.
             (_, Source::BodySituation) => {
-                is_anchored || core.stems().shared_with(&skill.stems) >= 2
+                is_named || (has_subject && core.stems().shared_with(&skill.stems) >= 2)
             }
             // A statement may go on to how the skill works, which no user asks for.
             (Shape::Action | Shape::Variant, Source::Statement) => {

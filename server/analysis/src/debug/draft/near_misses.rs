@@ -13,14 +13,15 @@ use crate::library::Library;
 use crate::queries::{self, FIRES, Request};
 use crate::scores::{Query, rarity};
 use crate::text;
+use crate::text::grammar::is_plural;
 
 /// How many rivals are searched for near misses, and how many of their requests are routed.
 const RIVALS: usize = 12;
 const ROUTED: usize = 30;
 
-/// The most words in a request that is taken from another skill, and from its statement.
+/// The most words in a request that is taken from another skill, as said or as drafted.
 const LONGEST: usize = 32;
-const LONGEST_STATED: usize = 10;
+const LONGEST_DRAFTED: usize = 8;
 
 /// The least that a request must fit the skill, as a route's score, to be near it.
 const NEAR: f32 = 0.33;
@@ -31,7 +32,10 @@ pub(super) fn near_misses(cx: &Context<'_>, most: usize) -> Vec<DraftCase> {
         let is_title = core.text.split(' ').next().is_some_and(|first| {
             first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(char::is_uppercase)
         });
-        (core.shape != Shape::Topic || !(is_title || core.text.starts_with("my ")))
+        // A kind of request, such as "repo-wide fixing", is not what anyone types.
+        let is_thing = core.has_name() || core.text.rsplit(' ').next().is_some_and(is_plural);
+        (core.shape != Shape::Topic || (is_thing && !is_title && !core.text.starts_with("my ")))
+            && !core.text.ends_with("ly")
             && (core.has_name() || detail(cx.skill, &core.text) >= LEAST_DETAIL)
             && text::word_count(&core.text) > 1
             && !exclusion::claims(cx.skill, &core.text)
@@ -141,12 +145,13 @@ fn requests_of(library: &Library, id: SkillId, has_subject: bool) -> Vec<Core> {
         } else {
             3 + usize::from(core.shape == Shape::Said)
         };
-        let most = if core.source == Source::Statement { LONGEST_STATED } else { LONGEST };
+        let most = if core.shape == Shape::Said { LONGEST } else { LONGEST_DRAFTED };
         core.source < Source::Detail
             && matches!(core.shape, Shape::Said | Shape::Action)
             && (fewest..=most).contains(&words)
             && !core.text.contains('\n')
-            && (is_anchored || detail(skill, &core.text) >= 2.0 * LEAST_DETAIL)
+            && (is_anchored
+                || (core.shape == Shape::Said && detail(skill, &core.text) >= 2.0 * LEAST_DETAIL))
     });
     plain.take(8).collect()
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::work::Work;
 use super::{Change, ChangeKind, triggers};
 use crate::conflict::Class;
-use crate::debug::draft::is_territory;
+use crate::debug::draft::{detail, is_territory};
 use crate::description::{edit, phrases};
 use crate::fixes::exclusion;
 use crate::install::SkillId;
@@ -30,6 +30,9 @@ pub(in crate::debug) const AT_RISK: f32 = 0.25;
 /// The least that an exclusion must do for its request's probability.
 const LEAST_GAIN: f32 = 0.1;
 
+/// How much a phrase must say to stand alone, as the summed rarity of its words.
+const SELF_CONTAINED: f32 = 1.6;
+
 /// The most requests that one round works on.
 const PER_ROUND: usize = 16;
 
@@ -51,9 +54,12 @@ pub(in crate::debug) fn add_for_requests(work: &mut Work<'_>) {
         let stems = Stems::of(&phrase, skill.language);
         let is_clean = !phrase.contains('"')
             && (3..=7).contains(&text::word_count(&phrase))
+            && !phrase.contains(" the ")
             && !triggers::is_particular(skill, &phrase)
             && stems.shared_with(&skill.stems) * 2 <= stems.len();
-        if !is_clean && !lesson.fails() {
+        // "Generating the fix" leans on a sentence that isn't there.
+        let leans = phrase.contains(" the ") && detail(skill, &phrase) < SELF_CONTAINED;
+        if leans || (!is_clean && !lesson.fails()) {
             continue;
         }
         // "Committing what I've got" is in no author's voice.

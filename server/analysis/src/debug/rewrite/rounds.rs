@@ -41,7 +41,7 @@ pub(super) fn rounds<'a>(
             structure::reorder(&mut work);
             triggers::remove_faulty(&mut work);
         }
-        triggers::add_for_requests(&mut work);
+        triggers::add_for_requests(&mut work, options);
         triggers::add_everyday(&mut work);
         exclusions::add_for_requests(&mut work);
         if round == 1 {

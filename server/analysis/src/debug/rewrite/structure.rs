@@ -86,7 +86,7 @@ pub(super) fn needs(work: &Work<'_>) -> Vec<String> {
     }
     if parts.triggers.len() < FEW_TRIGGERS {
         needs.push(format!(
-            "It has {}, and the skill's text yields no more. Give requests in a user's words, \
+            "It has {}, and no more could be drawn from the skill's text. Give requests in a user's words, \
              with `--query` or in a trigger-test file.",
             count(parts.triggers.len(), "trigger")
         ));
@@ -97,7 +97,7 @@ pub(super) fn needs(work: &Work<'_>) -> Vec<String> {
             Some(Class::Duplicate) => {
                 format!("It does the same job as `{name}`: merge the two, or give each its own.")
             }
-            _ => format!("It still competes with `{name}`: `compare` words both descriptions."),
+            _ => format!("It still competes with `{name}`: `compare` suggests wording for both."),
         });
     }
     let line = &cx.tests().first_response;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::work::{Attempt, Work};
-use super::{Change, ChangeKind};
+use super::{Change, ChangeKind, Options};
 use crate::conflict::Band;
 use crate::debug::claims::{self, Actions, Place};
 use crate::debug::{draft, resolution, vocabulary};
@@ -32,6 +32,9 @@ const CHATTER: [&str; 8] = ["i'll", "we'll", "wanna", "gonna", "thing", "now", "
 
 /// The error from which a request that passes is still too close to call.
 const CLOSE: f32 = 0.25;
+
+/// The probability from which a missed request is plainly near the skill.
+const IN_REACH: f32 = 0.15;
 
 /// The least that a trigger must do for its request's probability.
 const LEAST_GAIN: f32 = 0.03;
@@ -71,7 +74,7 @@ pub(super) fn remove_faulty(work: &mut Work<'_>) {
 }
 
 /// Adds a phrase of each authored request that the skill misses, or barely wins.
-pub(super) fn add_for_requests(work: &mut Work<'_>) {
+pub(super) fn add_for_requests(work: &mut Work<'_>, options: &Options<'_>) {
     for at in work.worst_first(true).into_iter().take(PER_ROUND) {
         let lesson = &work.lessons[at];
         let has_room = work.skill().parts.triggers.len() < MOST;
@@ -79,6 +82,10 @@ pub(super) fn add_for_requests(work: &mut Work<'_>) {
             continue;
         }
         let (request, fails) = (lesson.request.text.clone(), lesson.fails());
+        // Words that the description has none of may claim a new job, so they need a strong reason.
+        let may_stray = options.iterate
+            || options.given.contains(&lesson.request)
+            || lesson.probability >= IN_REACH;
         let least = if lesson.seen_failing { -LEAST_GAIN } else { LEAST_GAIN };
         let outcome = if fails { "misses" } else { "barely wins" };
         let reason = format!("It {outcome} {} ({}).", quote(&request), percent(lesson.probability));
@@ -86,8 +93,7 @@ pub(super) fn add_for_requests(work: &mut Work<'_>) {
             .into_iter()
             .partition(|phrase| is_on_subject(work.skill(), phrase));
         if fails {
-            // A miss is often a request in words that the description has none of.
-            phrases.extend(others.into_iter().filter(|phrase| text::word_count(phrase) > 2));
+            phrases.extend(others.into_iter().filter(|it| may_stray && text::word_count(it) > 2));
         } else {
             phrases.retain(|phrase| {
                 brings_words(work.skill(), phrase)
@@ -258,7 +264,13 @@ fn with_trigger(work: &mut Work<'_>, phrase: &str) -> Option<Attempt> {
 fn is_worth_adding(work: &Work<'_>, phrase: &str) -> bool {
     let skill = work.skill();
     let triggers = skill.parts.triggers.len();
+    let stems = Stems::of(phrase, skill.language);
+    let repeats = skill.parts.triggers.iter().any(|trigger| {
+        let known = Stems::of(&trigger.text, skill.language);
+        known.len() > 1 && known.shared_with(&stems) == known.len()
+    });
     triggers < MOST
+        && !repeats
         && (3..=LONGEST).contains(&text::word_count(phrase))
         && is_on_subject(skill, phrase)
         && !is_particular(skill, phrase)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::config::Bands;
+use crate::config::{Bands, Profile};
 use crate::install::SkillId;
 use crate::library::Library;
 use crate::scores::Pair;
@@ -21,6 +21,8 @@ pub struct Conflict {
     pub class: Option<Class>,
     /// Whether the two meet only where two plugins are both installed.
     pub needs_both_plugins: bool,
+    /// Whether it is only a hint: most pairs in the lower half of the warn band are harmless.
+    pub is_faint: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -53,12 +55,15 @@ impl Conflict {
             Class::Overlap
         });
         let needs_both_plugins = library.installs().needs_both_plugins(a, b);
-        Self { a, b, pair, band, collision_band, class, needs_both_plugins }
+        let is_faint = library.config().profile == Profile::Recommended
+            && pair.overlap <= bands.overlap[0].midpoint(bands.overlap[1]);
+        Self { a, b, pair, band, collision_band, class, needs_both_plugins, is_faint }
     }
 
     pub fn severity(&self) -> Severity {
         let severity = match self.band {
             Band::Pass => Severity::Low,
+            Band::Warn if self.is_faint => Severity::Low,
             Band::Warn => Severity::Medium,
             Band::Fail => Severity::High,
             Band::Critical => Severity::Critical,
@@ -89,6 +94,25 @@ impl fmt::Display for Class {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config::Config;
+
+    #[test]
+    fn the_lower_half_of_the_warn_band_is_a_hint_unless_strict() {
+        let severity = |profile, pass: i16, warn: i16| {
+            let skills =
+                [("tides", "Looks up tides."), ("sea-levels", "Looks up sea levels and tides.")];
+            let library = crate::testing::described(&skills);
+            let overlap = i16::from(library.index().overlap(0, 1));
+            let mut config = Config { profile, ..Config::default() };
+            config.bands.overlap = [(overlap + pass) as u8, (overlap + warn) as u8, 100];
+            let entries = library.ids().map(|id| library.entry(id).clone()).collect();
+            Conflict::new(&library.rebuilt(entries, config, library.shared_embedder()), 0, 1)
+                .severity()
+        };
+        assert_eq!(severity(Profile::Recommended, -1, 3), Severity::Low);
+        assert_eq!(severity(Profile::Recommended, -3, 1), Severity::Medium);
+        assert_eq!(severity(Profile::Strict, -1, 3), Severity::Medium);
+    }
 
     #[test]
     fn a_band_includes_its_top() {

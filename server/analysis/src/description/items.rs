@@ -21,8 +21,13 @@ pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
         }
     };
     let content = clause.content();
-    for token in content {
+    for (at, token) in content.iter().enumerate() {
         let span = inside(text, token);
+        // "Deeper than a plain /plan" names what the skill is not.
+        let mut before = content[..at].iter().rev().take_while(|word| !word.is_mark()).take(3);
+        if before.any(|word| word.is_any(&["than", "unlike"])) {
+            continue;
+        }
         if is_command(&text[span.clone()]) {
             add(span, TriggerKind::Command);
         } else if token.kind == Kind::Quote {

@@ -188,3 +188,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_contrast_is_no_trigger() {
+    let parts =
+        Parts::parse("Use when the user runs `/sow`. Use for deeper beds than a plain `/dig`.");
+    let commands = parts.triggers.iter().filter(|trigger| trigger.kind == TriggerKind::Command);
+    assert_eq!(commands.map(|trigger| &*trigger.text).collect::<Vec<_>>(), ["/sow"]);
+}

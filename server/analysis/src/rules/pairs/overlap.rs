@@ -14,7 +14,7 @@ use crate::span::Span;
 pub static RULE: Rule = Rule {
     id: "overlap",
     summary: "A request can fit two skills, with nothing to say which wins",
-    severity: "medium above 20, high above 50, critical above 80; one lower across plugins",
+    severity: "low above 20 (medium under `strict`), medium above 35, high above 50, critical above 80; one lower across plugins",
     page: "\
 An agent picks a skill by name and description alone. When two fit the same request, it loads \
 either, or both. The overlap, from 0 to 100, predicts how likely such a request is. It weighs \

@@ -6,6 +6,7 @@ use crate::fixes::triggers;
 use crate::prose::{and_list, quote};
 use crate::rules::Rule;
 use crate::scores::rarity;
+use crate::skill::Stems;
 use crate::text;
 use crate::trigger_tests::{Detail, QueryResult};
 
@@ -46,10 +47,12 @@ fn lacks(cx: &Context<'_>, query: &QueryResult) -> String {
     // Text without spaces is cut into pairs of characters, which aren't words to show.
     let is_word =
         |word: &&String| word.starts_with(char::is_alphabetic) && !text::language(word).is_cjk();
+    // A word that stands only in an exclusion doesn't count for the skill, but isn't lacking.
+    let written = Stems::of(&cx.skill.listing, cx.skill.language);
     let rated = words.iter().filter(is_word).filter_map(|word| {
         let stem = text::content_stems(word, cx.skill.language)
             .pop()
-            .filter(|stem| !text::is_filler(stem))?;
+            .filter(|stem| !text::is_filler(stem) && !written.contains(stem))?;
         Some((rarity(&stem), word))
     });
     let rarest =
@@ -67,6 +70,14 @@ mod tests {
     use super::*;
     use crate::queries::{Origin, Request};
     use crate::testing;
+
+    #[test]
+    fn an_excluded_word_is_not_called_lacking() {
+        let library = testing::described(&[("tides", "Looks up tide times. Not for ferries.")]);
+        let request = Request::new("ferries to Mull", true, Origin::Authored);
+        let message = &check(&Context::with_requests(&library, 0, vec![request]))[0].message;
+        assert!(message.contains("lacks \"Mull\"."), "{message}");
+    }
 
     #[test]
     fn the_fix_makes_a_missed_request_fire() {

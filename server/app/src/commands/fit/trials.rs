@@ -14,12 +14,15 @@ use super::data::{self, Labelled, Request};
 /// The sizes of the small libraries that are cut from each real one.
 pub const SMALL_SIZES: [usize; 3] = [1, 2, 5];
 
+/// The size to which each is padded with other libraries' skills. It is measured, and not fitted.
+pub const LARGE_SIZE: usize = 500;
+
 /// Requests that no library of the data is for.
 const OFF_TOPIC: &str = include_str!("off-topic.txt");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Kind {
-    /// A labelled request, in its own library or in one cut down to a size.
+    /// A labelled request, in its own library or in one of another size.
     Labelled(Option<usize>),
     /// A request that fits nothing, likewise.
     OffTopic(Option<usize>),
@@ -50,8 +53,8 @@ impl Trial {
 pub fn gather(sets: &[Labelled<Request>], embedder: &dyn Embedder) -> Vec<Trial> {
     let off_topic = Query::build(&OFF_TOPIC.lines().collect_vec(), embedder);
     let mut trials = Vec::new();
-    for set in sets {
-        let profiles = set.profiles(embedder);
+    let all = sets.iter().map(|set| set.profiles(embedder)).collect_vec();
+    for (at, (set, profiles)) in sets.iter().zip(&all).enumerate() {
         let index = data::index_of(profiles.iter().cloned());
         let texts = set.labels.iter().map(|label| label.query.as_str()).collect_vec();
         let queries = Query::build(&texts, embedder);
@@ -92,9 +95,17 @@ pub fn gather(sets: &[Labelled<Request>], embedder: &dyn Embedder) -> Vec<Trial>
         let unfit =
             |size, index: &Index, query| trial(Kind::OffTopic(size), index, 0, query, false);
         trials.extend(off_topic.iter().map(|query| unfit(None, &index, query)));
+        let others = all[at + 1..].iter().chain(&all[..at]).flatten();
+        let padding = others.take(LARGE_SIZE.saturating_sub(profiles.len()));
+        let (large, size) =
+            (data::index_of(profiles.iter().chain(padding).cloned()), Some(LARGE_SIZE));
+        let each = set.labels.par_iter().enumerate();
+        trials.par_extend(each.map(|(at, l)| labelled(Kind::Labelled(size), &large, l.skill, at)));
+        trials.extend(off_topic.iter().map(|query| unfit(size, &large, query)));
+
         let skills = set.labels.iter().map(|label| label.skill).unique();
         for (skill, size) in skills.cartesian_product(SMALL_SIZES) {
-            let small = data::sample(&profiles, &[skill], size);
+            let small = data::sample(profiles, &[skill], size);
             trials.extend(own(skill).map(|at| labelled(Kind::Labelled(Some(size)), &small, 0, at)));
             let some = off_topic.iter().skip(skill % 10).step_by(10);
             trials.extend(some.map(|query| unfit(Some(size), &small, query)));

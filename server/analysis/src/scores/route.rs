@@ -28,6 +28,11 @@ const TAIL: f32 = 10.0;
 /// The fit that a rival loses when it plainly excludes the request.
 const STEPS_ASIDE: f32 = 8.0;
 
+/// Among enough skills, one fits any request by chance. These are the sizes over which that comes
+/// to count, and such a fit as a multiple of that of no skill at all.
+const CROWDED: (f32, f32) = (150.0, 500.0);
+const BY_CHANCE: f32 = 1.25;
+
 /// The fit that is shown as a score of one half.
 const HALF_SCORE: f32 = 12.0;
 
@@ -64,7 +69,8 @@ impl Contest {
 
     /// The signals of the skill at `at`, in the order of [`FIRE`]: its fit; its margin over the
     /// best rival or `none`, and the part of that below 0; how small the library is; its margin
-    /// over `none` where that is below 0; and what speaks against it.
+    /// over `none` where that is below 0, and likewise over the fit that chance gives in a large
+    /// library; and what speaks against it.
     pub fn signals(&self, fits: &[f32], none: f32, at: usize) -> [f32; FIRE.len()] {
         let rivals = fits.iter().zip(&self.measures).enumerate().filter(|rival| rival.0 != at);
         let standings = rivals.map(|(_, (fit, measure))| {
@@ -79,6 +85,7 @@ impl Contest {
             margin.min(0.0),
             1.0 / (self.size.max(2) as f32).sqrt(),
             (fit - none).min(0.0),
+            (fit - BY_CHANCE * none).min(0.0) * ramp(self.size as f32, CROWDED.0, CROWDED.1),
             *refused,
             against.excluded,
             against.named,

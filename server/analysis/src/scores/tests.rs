@@ -54,6 +54,14 @@ fn a_probability_does_not_depend_on_how_many_are_asked_for() {
 }
 
 #[test]
+fn a_weak_fit_counts_for_less_among_many_skills() {
+    let [few, many] = [100, 600].map(|size| {
+        library(size).route(&query("the low road to Scotland"), Some(0), 1)[0].probability
+    });
+    assert!(many < few / 2.0, "{few}, then {many}");
+}
+
+#[test]
 fn only_skills_that_load_together_compete() {
     let only = |host| HostSet::of(&[host]);
     let seats = [

@@ -9,8 +9,10 @@ pub const FIT: [&str; 8] =
     ["letters", "covered", "covers", "topic", "lead", "phrases", "trigger", "refused"];
 
 /// Whether a skill fires. See [`Contest::signals`](super::Contest::signals).
-pub const FIRE: [&str; 10] =
-    ["bias", "fit", "margin", "behind", "few", "alone", "refused", "excluded", "named", "nearer"];
+pub const FIRE: [&str; 11] = [
+    "bias", "fit", "margin", "behind", "few", "alone", "chance", "refused", "excluded", "named",
+    "nearer",
+];
 
 /// Whether two skills overlap. See [`Evidence`](super::Evidence).
 pub const OVERLAP: [&str; 18] = [

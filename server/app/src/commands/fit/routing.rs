@@ -26,7 +26,7 @@ fn weight(trial: &Trial) -> f64 {
     match trial.kind {
         Kind::Labelled(None) => 1.0,
         Kind::OffTopic(None) => 1.5,
-        Kind::Labelled(Some(LARGE_SIZE)) | Kind::OffTopic(Some(LARGE_SIZE)) => 0.0,
+        Kind::OffTopic(Some(LARGE_SIZE)) => 0.7,
         Kind::Labelled(Some(_)) | Kind::OffTopic(Some(_)) => 0.15,
         Kind::Excluding { before, cause } if before == cause => 2.0,
         Kind::Excluding { .. } => 0.05,
@@ -44,7 +44,7 @@ pub fn fit(trials: &[&Trial]) -> Weights {
     let below = (placed.len() as f32 * BELOW_NONE) as usize;
     let none = fits.sorted_by(f32::total_cmp).nth(below).unwrap_or(0.0);
     let weights = Weights { fit, none, fire: [0.0; FIRE.len()], overlap: [0.0; OVERLAP.len()] };
-    let choices = trials.iter().filter(|trial| weight(trial) > 0.0).filter_map(|trial| {
+    let choices = trials.iter().filter_map(|trial| {
         let fits = trial.contest.fits(&weights);
         let place = if trial.is_off_topic() { leader(&fits) } else { trial.place };
         let signals = trial.contest.signals(&fits, none, place?);

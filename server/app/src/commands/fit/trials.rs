@@ -14,7 +14,7 @@ use super::data::{self, Labelled, Request};
 /// The sizes of the small libraries that are cut from each real one.
 pub const SMALL_SIZES: [usize; 3] = [1, 2, 5];
 
-/// The size to which each is padded with other libraries' skills. It is measured, and not fitted.
+/// The size to which each is padded with other libraries' skills.
 pub const LARGE_SIZE: usize = 500;
 
 /// Requests that no library of the data is for.

@@ -21,19 +21,28 @@ pub struct Assessment {
     pub health: u32,
     /// The rivals past the pass band and their overlap, worst first.
     pub rivals: Vec<(SkillId, u8)>,
-    /// Absent only when the analysis itself failed, which `findings` then says.
-    pub details: Option<(Tests, [Risk; 6])>,
+    /// Absent unless asked for, and when the analysis itself failed, which `findings` then says.
+    pub details: Option<Box<(Tests, [Risk; 6])>>,
+}
+
+/// How much of an assessment is kept. The details take more memory than the findings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Findings,
+    Details,
 }
 
 impl Library {
-    pub fn assess(&self, id: SkillId) -> Assessment {
+    fn assess(&self, id: SkillId, depth: Depth) -> Assessment {
         let assess = || {
             let cx = Context::new(self, id);
-            let findings = cx.findings();
+            let mut findings = cx.findings();
+            findings.shrink_to_fit();
             let pass = self.config().bands.overlap[0];
             let rivals =
                 cx.rivals().iter().copied().filter(|(_, overlap)| *overlap > pass).collect();
-            let details = Some((cx.tests().clone(), cx.risks(&findings)));
+            let details = (depth == Depth::Details)
+                .then(|| Box::new((cx.tests().clone(), cx.risks(&findings))));
             Assessment { id, health: health(&findings), findings, rivals, details }
         };
         guarded(assess).unwrap_or_else(|findings| Assessment {
@@ -46,11 +55,16 @@ impl Library {
     }
 
     /// The assessments of `ids`, in their order, worked out on all cores.
-    pub fn assess_all(&self, ids: &[SkillId], each_done: impl Fn() + Sync) -> Vec<Assessment> {
-        ids.par_iter().map(|&id| self.assess(id)).inspect(|_| each_done()).collect()
+    pub fn assess_all(
+        &self,
+        ids: &[SkillId],
+        depth: Depth,
+        each_done: impl Fn() + Sync,
+    ) -> Vec<Assessment> {
+        ids.par_iter().map(|&id| self.assess(id, depth)).inspect(|_| each_done()).collect()
     }
 
-    /// The findings of [`assess`](Self::assess) alone.
+    /// One skill's findings, worst first.
     pub fn findings(&self, id: SkillId) -> Vec<Finding> {
         guarded(|| Context::new(self, id).findings()).unwrap_or_else(|findings| findings)
     }

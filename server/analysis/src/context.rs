@@ -8,6 +8,7 @@ use crate::hosts::{HostSet, listing};
 use crate::install::{Entry, SkillId};
 use crate::library::Library;
 use crate::queries::{self, Origin, Request, Trial};
+use crate::scores::Query;
 use crate::skill::Skill;
 use crate::span::Edit;
 use crate::text::Language;
@@ -22,6 +23,7 @@ pub struct Context<'a> {
     rivals: OnceCell<Vec<(SkillId, u8)>>,
     conflicts: OnceCell<Vec<Conflict>>,
     trials: OnceCell<Vec<Trial>>,
+    won: OnceCell<Vec<Query>>,
     tests: OnceCell<Tests>,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Context<'a> {
             rivals: OnceCell::new(),
             conflicts: OnceCell::new(),
             trials: OnceCell::new(),
+            won: OnceCell::new(),
             tests: OnceCell::new(),
         }
     }
@@ -108,13 +111,26 @@ impl<'a> Context<'a> {
     /// The skill's requests, routed.
     pub fn trials(&self) -> &[Trial] {
         self.trials.get_or_init(|| {
-            if !self.is_offered() {
-                return Vec::new();
-            }
-            let given = self.given.clone().unwrap_or_else(|| queries::authored(self.entry));
-            let requests = queries::completed(self.library, self.id, self.rivals(), given);
-            queries::try_requests(self.library, self.id, requests)
+            queries::try_requests(self.library, self.id, self.requests(self.rivals()))
         })
+    }
+
+    /// The requests that should fire the skill, and do. They cost far less than all its trials.
+    pub fn won(&self) -> &[Query] {
+        self.won.get_or_init(|| {
+            let mut requests = self.requests(&[]);
+            requests.retain(|request| request.should_fire);
+            let trials = queries::try_requests(self.library, self.id, requests).into_iter();
+            trials.filter(|it| it.reliable && it.fires()).map(|it| it.query).collect()
+        })
+    }
+
+    fn requests(&self, rivals: &[(SkillId, u8)]) -> Vec<Request> {
+        if !self.is_offered() {
+            return Vec::new();
+        }
+        let given = self.given.clone().unwrap_or_else(|| queries::authored(self.entry));
+        queries::completed(self.library, self.id, rivals, given)
     }
 
     /// Whether a trial goes wrong in a way that the author should hear of. A derived request is

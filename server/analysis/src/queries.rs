@@ -128,6 +128,12 @@ pub fn try_requests(library: &Library, id: SkillId, requests: Vec<Request>) -> V
     requests.into_iter().zip(queries).map(trial).collect()
 }
 
+/// The predicted probability that `query` fires a skill.
+pub(crate) fn probability(library: &Library, id: SkillId, query: &Query) -> f32 {
+    let routes = library.index().route(query, Some(id), 1);
+    routes.iter().find(|route| route.skill == id).map_or(0.0, |route| route.probability)
+}
+
 /// The requests in a skill's trigger-test files.
 pub fn authored(entry: &Entry) -> Vec<Request> {
     let cases = entry.suites.iter().flat_map(|file| &file.suite).flat_map(|suite| &suite.cases);

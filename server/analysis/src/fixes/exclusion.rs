@@ -5,6 +5,7 @@ use crate::description::{edit, phrases};
 use crate::finding::{Fix, FixKind};
 use crate::install::SkillId;
 use crate::prose::{percent, quote};
+use crate::queries::{FIRES, probability};
 use crate::skill::{Skill, Stems};
 use crate::span::Edit;
 
@@ -41,8 +42,8 @@ pub fn boundary(cx: &Context<'_>, rival: SkillId) -> Option<Boundary> {
         let edit =
             cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, Some(&other.name)))?;
         let after = cx.library.with_edits(&[(cx.id, edit.clone())]);
-        super::retried(cx, &after)?;
-        Some(Boundary { phrase, edit, overlap: after.index().overlap(cx.id, rival) })
+        let overlap = after.index().overlap(cx.id, rival);
+        super::keeps_requests(cx, &after).then_some(Boundary { phrase, edit, overlap })
     })
 }
 
@@ -86,15 +87,15 @@ pub fn against_trial(cx: &Context<'_>, index: usize) -> Option<Fix> {
     let owner =
         trial.request.owner.or(trial.lost_to().map(|route| route.skill)).map(|id| cx.name_of(id));
     let edit = cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, owner))?;
-    let after =
-        super::retried(cx, &cx.library.with_edits(&[(cx.id, edit.clone())]))?.swap_remove(index);
-    let (old, new) = (percent(trial.probability), percent(after.probability));
+    let library = cx.library.with_edits(&[(cx.id, edit.clone())]);
+    let after = probability(&library, cx.id, &trial.query);
+    let (old, new) = (percent(trial.probability), percent(after));
     let title = format!(
         "Do NOT activate for {} (misfire {old} → {new}){}",
         quote(&phrase),
         cx.language_note()
     );
-    (!after.fires() && after.probability < trial.probability - 0.1)
+    (after < FIRES.min(trial.probability - 0.1) && super::keeps_requests(cx, &library))
         .then(|| Fix::new(FixKind::Wording, title, cx.id, edit))
 }
 

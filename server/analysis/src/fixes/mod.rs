@@ -7,14 +7,9 @@ pub mod triggers;
 
 use crate::context::Context;
 use crate::library::Library;
-use crate::queries::{self, Trial};
+use crate::queries::{FIRES, probability};
 
-/// The skill's trials, run again in a changed library, if every one that went right still does.
-fn retried(cx: &Context<'_>, after: &Library) -> Option<Vec<Trial>> {
-    let requests = cx.trials().iter().map(|trial| trial.request.clone()).collect();
-    let trials = queries::try_requests(after, cx.id, requests);
-    let broken = |(old, new): (&Trial, &Trial)| {
-        old.request.should_fire && !old.goes_wrong() && new.goes_wrong()
-    };
-    (!cx.trials().iter().zip(&trials).any(broken)).then_some(trials)
+/// Whether each request that rightly fires the skill still does in a changed library.
+fn keeps_requests(cx: &Context<'_>, after: &Library) -> bool {
+    cx.won().iter().all(|query| probability(after, cx.id, query) >= FIRES)
 }

@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::description::{edit, phrases};
 use crate::finding::{Fix, FixKind};
 use crate::prose::{percent, quote};
+use crate::queries::probability;
 use crate::text;
 
 /// The most phrases that one fix adds.
@@ -33,13 +34,14 @@ pub fn for_trials(cx: &Context<'_>, indexes: &[usize]) -> Option<Fix> {
             cx.reword(&edit::add_triggers(&cx.skill.listing, &added[..length]))?,
         ))
     })?;
-    let after = super::retried(cx, &cx.library.with_edits(&[(cx.id, edit.clone())]))?;
-    let (old, new) = (cx.trials()[chosen[0]].probability, after[chosen[0]].probability);
+    let (after, trial) = (cx.library.with_edits(&[(cx.id, edit.clone())]), &cx.trials()[chosen[0]]);
+    let (old, new) = (trial.probability, probability(&after, cx.id, &trial.query));
     let what = match added {
         [one] => format!("the trigger {}", quote(one)),
         _ => format!("{} and {} more", quote(&added[0]), added.len() - 1),
     };
     let title =
         format!("Add {what} (fires {} → {}){}", percent(old), percent(new), cx.language_note());
-    (new > old).then(|| Fix::new(FixKind::Wording, title, cx.id, edit))
+    (new > old && super::keeps_requests(cx, &after))
+        .then(|| Fix::new(FixKind::Wording, title, cx.id, edit))
 }

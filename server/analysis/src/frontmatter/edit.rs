@@ -25,10 +25,12 @@ impl Frontmatter {
     ///
     /// The value keeps its style unless the style can't hold it, and is wrapped as it was.
     /// Every other byte stays. `head` is the file's text up to at least `body_start`.
-    /// An unclosed block is left alone: where it ends is a guess, which an edit can change.
+    /// A block with a broken fence is left alone: its end is a guess, which an edit can change.
     pub fn set_text(&self, head: &str, key: &str, value: &str) -> Option<Edit> {
         let (old, value) = (head.get(..self.body_start)?, value.trim());
-        let is_unsafe = |it: &Problem| it.is_refusal() || it.kind == ProblemKind::Unclosed;
+        let is_unsafe = |it: &Problem| {
+            it.is_refusal() || matches!(it.kind, ProblemKind::Unclosed | ProblemKind::BadFence)
+        };
         if self.problem.as_ref().is_some_and(is_unsafe) {
             return None;
         }

@@ -55,7 +55,7 @@ mod tests {
             ("bread", "Suggests bread recipes. Use when user says: \"bake a loaf\"."),
             ("trains", "Books rail tickets. Trigger with \"Plan my trip!\" or \"next train\"."),
         ]);
-        let assessments = library.assess_all(&[0, 1, 2], || ());
+        let assessments = library.assess_all(&[0, 1, 2], crate::assessment::Depth::Findings, || ());
         let [found] = &of(&library, &assessments.iter().collect_vec())[..] else { panic!("one") };
         assert_eq!((found.phrase.as_str(), &found.skills[..]), ("plan my trip", &[0, 2][..]));
         assert!(found.severity >= Severity::High);

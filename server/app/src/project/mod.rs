@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use skill_analysis::assessment::Assessment;
+use skill_analysis::assessment::{Assessment, Depth};
 use skill_analysis::config::{Config, Level};
 use skill_analysis::hosts::{HostSet, discovery};
 use skill_analysis::install::{Entry, SkillId};
@@ -206,7 +206,7 @@ impl Project {
     }
 
     /// Assesses the reported skills, with progress on a terminal.
-    pub fn assess(&self) -> Vec<Assessment> {
+    pub fn assess(&self, depth: Depth) -> Vec<Assessment> {
         let suites = self.reported.iter().flat_map(|&id| &self.library.entry(id).suites);
         for file in suites.unique_by(|file| &file.path) {
             if let Err(error) = &file.suite {
@@ -218,7 +218,7 @@ impl Project {
             }
         }
         let bar = output::progress_bar("Checking skills", self.reported.len());
-        self.library.assess_all(&self.reported, || bar.inc(1))
+        self.library.assess_all(&self.reported, depth, || bar.inc(1))
     }
 
     /// Whether the results use the embedding model.

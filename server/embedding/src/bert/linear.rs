@@ -76,14 +76,13 @@ impl Linear {
             GemmUninitOptions { a_quant, ..Default::default() },
         )?;
 
-        let mut output = vec![0.0; products.len()];
-        let rows = zip(output.chunks_mut(outputs), products.chunks(outputs));
-        for ((output, sums), row_scale) in zip(rows, row_scales) {
+        let mut output = Vec::with_capacity(products.len());
+        for (sums, row_scale) in zip(products.chunks(outputs), row_scales) {
             vectorised(|| {
-                let columns = zip(zip(output, sums), zip(&self.scales, &self.bias));
-                for ((value, &sum), (scale, bias)) in columns {
-                    *value = sum as f32 * row_scale * scale + bias;
-                }
+                let columns = zip(sums, zip(&self.scales, &self.bias));
+                output.extend(
+                    columns.map(|(&sum, (scale, bias))| sum as f32 * row_scale * scale + bias),
+                );
             });
         }
         Ok(output)

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use crate::install::SkillId;
 use crate::library::Library;
-use crate::queries::{self, FIRES, Trial};
-use crate::scores::Query;
+use crate::queries::{self, FIRES, Trial, probability};
 use crate::skill::Stems;
 
 pub(in crate::debug) struct Bystanders(Vec<(SkillId, Trial, Stems)>);
@@ -58,10 +57,4 @@ impl Bystanders {
         });
         flips.collect()
     }
-}
-
-/// The predicted probability that `query` fires a skill.
-pub(super) fn probability(library: &Library, id: SkillId, query: &Query) -> f32 {
-    let routes = library.index().route(query, Some(id), 1);
-    routes.iter().find(|route| route.skill == id).map_or(0.0, |route| route.probability)
 }

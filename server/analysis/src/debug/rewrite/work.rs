@@ -1,11 +1,11 @@
 //! A description under revision. Each step is tried on the library before it is taken.
 
 use super::Change;
-use super::bystanders::{Bystanders, Flip, probability};
+use super::bystanders::{Bystanders, Flip};
 use crate::context::Context;
 use crate::install::SkillId;
 use crate::library::Library;
-use crate::queries::{self, FIRES, Origin, Request};
+use crate::queries::{self, FIRES, Origin, Request, probability};
 use crate::scores::Query;
 use crate::skill::{Skill, Stems};
 use crate::text;

@@ -61,7 +61,10 @@ fn a_comment_goes_last_and_stays_out_of_a_block_scalar() {
 }
 
 #[test]
-fn an_unclosed_block_is_not_edited() {
-    let text = "---\nname: a\ndescription: A, and\n\n# Title\n\nSee: this\nand this.\n---\n";
-    assert_eq!(Frontmatter::parse(text).set_text(text, "description", "B\u{3}"), None);
+fn a_block_with_a_broken_fence_is_not_edited() {
+    for fence in ["---", "--"] {
+        let text =
+            format!("{fence}\nname: a\ndescription: A, and\n\n# Title\n\nSee: this\nand this.\n");
+        assert_eq!(Frontmatter::parse(&text).set_text(&text, "description", "B\u{3}"), None);
+    }
 }

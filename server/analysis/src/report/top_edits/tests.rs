@@ -16,7 +16,8 @@ fn file(folder: &str, name: &str, description: &str) -> (String, String) {
 
 fn edits_and_health(files: &[(String, String)]) -> (Vec<TopEdit>, f64) {
     let library = library(files);
-    let assessments = library.assess_all(&library.ids().collect_vec(), || ());
+    let assessments =
+        library.assess_all(&library.ids().collect_vec(), crate::assessment::Depth::Findings, || ());
     let health = report::health(&library, assessments.iter().map(|it| (it.id, it.health)));
     (of(&library, &report::counted(&library, &assessments), 5), health.unwrap())
 }

@@ -129,7 +129,7 @@ impl<'a> Skill<'a> {
         let (entry, standing) =
             (library.entry(assessment.id), library.standing_copy(assessment.id));
         let parts = &entry.skill.parts;
-        let risks = assessment.details.iter().flat_map(|(_, risks)| risks);
+        let risks = assessment.details.as_deref().into_iter().flat_map(|(_, risks)| risks);
         Self {
             path: &entry.path,
             name: &entry.skill.name,
@@ -146,7 +146,7 @@ impl<'a> Skill<'a> {
                 .map(|handoff| handoff.target.as_str())
                 .collect(),
             health: assessment.health,
-            tests: assessment.details.as_ref().map(|(tests, _)| tests),
+            tests: assessment.details.as_deref().map(|(tests, _)| tests),
             risks: risks.map(|risk| (risk.mode, risk.level)).collect(),
         }
     }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use skill_analysis::assessment::Assessment;
+use skill_analysis::assessment::{Assessment, Depth};
 use skill_analysis::severity::Severity;
 
 use self::baseline::Baseline;
@@ -95,7 +95,8 @@ pub fn run(args: Args) -> Result<Status> {
         fix::apply(fix::plan(&sources), &mut sources);
     }
     let project = sources.score(&args.common)?;
-    let mut assessments = project.assess();
+    let depth = if matches!(args.format, Format::Json) { Depth::Details } else { Depth::Findings };
+    let mut assessments = project.assess(depth);
     if let Some(file) = &args.write_baseline {
         Baseline::of(&project, &assessments).write(file)?;
         return Ok(Status::Success);

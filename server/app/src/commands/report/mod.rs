@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 use skill_analysis::assessment::Assessment;
+use skill_analysis::assessment::Depth;
 use skill_analysis::library::Library;
 
 use self::against::Earlier;
@@ -63,7 +64,7 @@ enum Format {
 pub fn run(args: Args) -> Result<Status> {
     let earlier = args.against.as_deref().map(Earlier::read).transpose()?;
     let project = Project::open(&args.common, &args.paths)?;
-    let assessments = project.assess();
+    let assessments = project.assess(Depth::Findings);
     let top = match args.top {
         Some(0) => usize::MAX,
         Some(top) => top,

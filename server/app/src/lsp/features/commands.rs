@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, bail, ensure};
 use serde_json::{Value, json};
+use skill_analysis::assessment::Depth;
 use skill_analysis::install::SkillId;
 use skill_analysis::prose::clip;
 use skill_analysis::scores::Query;
@@ -77,7 +78,11 @@ impl Call {
                 self.open_page(id, "review", &review::markdown(library, id, &text))
             }
             REPORT => {
-                let assessments = library.assess_all(&library.own_ids().collect::<Vec<_>>(), || ());
+                let assessments = library.assess_all(
+                    &library.own_ids().collect::<Vec<_>>(),
+                    Depth::Findings,
+                    || (),
+                );
                 ensure!(!assessments.is_empty(), "the workspace has no skills");
                 Ok(json!({"html": report::html(library, &assessments)}))
             }

@@ -180,3 +180,19 @@ fn the_rule_reference_is_current() {
         "run `cargo run -- explain --format markdown --out docs/rules.md`"
     );
 }
+
+#[test]
+fn a_result_replaces_no_skill_or_test_file() {
+    let sandbox = Sandbox::with_fixture("example");
+    for file in ["pr-review/SKILL.md", "release-notes/evals/eval_queries.json"] {
+        let before = sandbox.read(file);
+        for flags in [["check", "--out"], ["report", "--out"], ["check", "--write-baseline"]] {
+            let outcome = sandbox.run(&[&flags[..], &[file, "--semantic", "off"]].concat());
+            assert!(outcome.code == 2 && outcome.stderr.contains("would replace"), "{flags:?}");
+        }
+        assert_eq!(sandbox.read(file), before);
+    }
+    let again =
+        ["rewrite", "pr-review", "--semantic", "off", "--format", "json", "--out", "a.json"];
+    assert_eq!([(); 2].map(|()| sandbox.run(&again).code), [0, 0]);
+}

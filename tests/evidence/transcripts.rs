@@ -78,6 +78,16 @@ fn stream_json_takes_its_request_from_a_flag() {
 fn a_miss_becomes_a_saved_test_and_a_fixed_description() {
     let sandbox = Sandbox::with_fixture("transcripts");
     let run = |args: &[&str]| sandbox.run(&[args, &["--semantic", "off"]].concat()).code;
+    run(&[
+        "audit",
+        "tides",
+        "--transcript",
+        "sessions/miss.jsonl",
+        "--query",
+        "zebra",
+        "--save-test",
+    ]);
+    assert!(!sandbox.root.join("skills/tides/evals").exists());
     let flags = ["--transcript", "sessions/miss.jsonl", "--query", "causeway", "--save-test"];
     assert_eq!(run(&[&["audit", "tides"], &flags[..]].concat()), 0);
     let saved: Value =

@@ -18,6 +18,8 @@ pub fn claims(skill: &Skill, phrase: &str) -> bool {
         skill.parts.triggers.iter().map(|trigger| Stems::of(&trigger.text, skill.language));
     stems.shared_with(&skill.stems) * 3 > stems.len() * 2
         || stems.is_empty()
+        // "Any change" takes in the skill's own work too.
+        || phrase.split(' ').any(|word| ["any", "anything", "every", "everything"].contains(&word))
         || triggers.any(is_inside)
 }
 
@@ -111,6 +113,7 @@ mod tests {
         );
         assert!(claims(&skill, "running manuscript jobs"));
         assert!(claims(&skill, "correcting grammar and typos"));
+        assert!(claims(&skill, "making any change"));
         assert!(!claims(&skill, "designing a manuscript cover"));
     }
 }

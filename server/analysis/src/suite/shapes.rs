@@ -24,7 +24,8 @@ const NESTED_LABEL_KEYS: &[&str] = &["triggers", "trigger", "triggered", "should
 pub(super) const LABEL_WORDS: &[[&str; 2]] =
     &[["trigger", "no-trigger"], ["should_trigger", "should_not_trigger"]];
 /// Keys that only the record of a run has.
-const RESULT_KEYS: &[&str] = &["trigger_rate", "triggered", "did_trigger", "pass", "passed"];
+const RESULT_KEYS: &[&str] =
+    &["trigger_rate", "triggered", "did_trigger", "pass", "passed", "probability"];
 /// How many objects may wrap a list of cases.
 const MAX_WRAPPERS: usize = 3;
 
@@ -73,11 +74,7 @@ pub(super) fn looks_like_tests(text: &str) -> bool {
             Regex::new(&format!("(?i)(?-u:\\b)({names})[\"'”’]?[ \t]*:{then}")).unwrap()
         };
         let labels = LABEL_KEYS.as_flattened();
-        [
-            key(labels, r#"\s*(["']?(true|false|yes|no)|\[|- )"#),
-            key(QUERY_KEYS, ""),
-            key(RESULT_KEYS, ""),
-        ]
+        [key(labels, r#"\s*(["']?[a-z]|\[|- )"#), key(QUERY_KEYS, ""), key(RESULT_KEYS, "")]
     });
     let [label, query, result] = &*PATTERNS;
     let two_lists =

@@ -129,3 +129,8 @@ fn new_cases_follow_the_layout_of_the_file() {
     assert!(add_cases(r#"{"name": "other"}"#, Json, &new).is_err());
     assert!(add_cases("{\"should_tr\r\nigger\":[\"a\"]}", Yaml, &new[..1]).is_err());
 }
+
+#[test]
+fn a_file_whose_only_label_is_mistyped_is_an_error() {
+    assert!(Suite::parse(r#"[{"query": "low tide", "should_trigger":ture}]"#, Json).is_err());
+}

@@ -124,7 +124,9 @@ impl<'a> Evidence<'a> {
             Some(failure) => (failure.evidence.clone(), failure.scenes.clone()),
             None => inquiry.account(),
         };
-        let test = failure.as_ref().and_then(test);
+        // Words that point at no turn may be a slip, so no other turn is saved in their place.
+        let is_meant = self.given.is_empty() || self.given.iter().any(|(.., is_found)| *is_found);
+        let test = failure.as_ref().and_then(test).filter(|_| is_meant);
         notes.extend(failure.as_ref().and_then(despite_fit));
         if scenes.iter().all(|scene| !scene.is_given) {
             notes.push(match cited.first() {

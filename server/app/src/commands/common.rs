@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde_json::{Value, json};
+use skill_analysis::config;
 use skill_analysis::hosts::Host;
+use skill_analysis::suite::{self, Suite};
 
-use crate::workspace;
+use crate::{project, workspace};
 
 /// The formats of a command that has no others.
 #[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
@@ -24,7 +27,7 @@ pub struct Common {
     #[arg(long, value_name = "DIR", global = true)]
     pub root: Option<PathBuf>,
     /// Write the result to a file
-    #[arg(long, value_name = "FILE", global = true)]
+    #[arg(long, value_name = "FILE", global = true, value_parser = result_file())]
     pub out: Option<PathBuf>,
     /// The config file [default: the nearest skill-analyzer.toml]
     #[arg(long, value_name = "FILE", global = true)]
@@ -65,6 +68,28 @@ impl Common {
             "semantic": self.semantic,
         })
     }
+}
+
+/// Reads the path for a result, which must not replace a file that an author wrote for us to read.
+pub fn result_file() -> impl TypedValueParser<Value = PathBuf> {
+    let is_suite = |file: &Path| {
+        let format = suite::Format::of(&file.to_string_lossy())?;
+        let (text, _) = workspace::read_text(file).ok()?;
+        Some(Suite::parse(&text, format) != Ok(None))
+    };
+    PathBufValueParser::new().try_map(move |path| {
+        let Ok(target) = dunce::canonicalize(&path) else { return Ok(path) };
+        let what = if project::is_skill_file(&path) || project::is_skill_file(&target) {
+            "a skill"
+        } else if target.ends_with(config::FILE_NAME) {
+            "the config"
+        } else if is_suite(&target) == Some(true) {
+            "trigger tests"
+        } else {
+            return Ok(path);
+        };
+        Err(format!("the result would replace {what}"))
+    })
 }
 
 /// The absolute form of a path that the user gave. Links are resolved, but for a file's own.

@@ -148,6 +148,9 @@ pub fn run(args: Args) -> Result<Status> {
         let cases = draft.as_ref().map(Draft::labelled).unwrap_or_default();
         let saved = saving::add_tests(library.entry(*id), &cases).map_err(|error| anyhow!(error));
         match saved.and_then(|saved| save(&saved).map(|()| saved)) {
+            Ok(Saved { added: 0, path, .. }) => {
+                output::note(format_args!("nothing to add to {path}"))
+            }
             Ok(saved) => {
                 output::note(format_args!("added {} to {}", count(saved.added, "test"), saved.path))
             }
@@ -215,6 +218,8 @@ impl Report<'_> {
             show_rows(&mut page, &results.results);
             if results.score.total > 0 {
                 page.paragraph(&format!("{} pass; {}.", results.score, results.verdict));
+            } else if *drafted && results.results.is_empty() {
+                page.paragraph("No request could be drafted, so nothing was run.");
             }
             page.list(*needs);
         }

@@ -84,7 +84,9 @@ impl Seen {
         let Some(Request { text, should_fire, .. }) = test.as_ref().filter(|_| self.save_test)
         else {
             if self.save_test {
-                output::note("no test was saved: no recorded request went wrong");
+                output::note(
+                    "no test was saved: no recorded request that was asked about went wrong",
+                );
             }
             return Ok(());
         };

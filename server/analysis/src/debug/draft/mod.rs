@@ -56,19 +56,22 @@ impl Draft {
             return Self { cases: Vec::new(), needs: vec![why_not_offered(&cx).into()] };
         }
         let (firing, near) = (firing(&cx, per_side), near_misses(&cx, per_side));
+        let lacking = |drafted| {
+            count(per_side - drafted, if drafted > 0 { "more request" } else { "request" })
+        };
         let mut needs = Vec::new();
         if firing.len() < per_side {
             needs.push(format!(
                 "Write {} that should fire it, in a user's words. No more could be drafted; quoted \
                  examples under a \"When to use\" heading would be.",
-                count(per_side - firing.len(), "more request")
+                lacking(firing.len())
             ));
         }
         if near.len() < per_side {
             needs.push(format!(
                 "Write {} that it could be mistaken for, and isn't meant for. Its exclusions and \
                  the skills near it yield no more.",
-                count(per_side - near.len(), "more request")
+                lacking(near.len())
             ));
         }
         Self { cases: firing.into_iter().chain(near).collect(), needs }

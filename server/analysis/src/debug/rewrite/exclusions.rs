@@ -112,9 +112,6 @@ pub(in crate::debug) fn add_for_rivals(work: &mut Work<'_>) {
             is_territory(&skill, &other, topic)
                 && reads_as_kind(topic)
                 && !exclusion::claims(&skill, topic)
-                && !topic
-                    .split(' ')
-                    .any(|word| word.starts_with("any") || word.starts_with("every"))
         };
         let before = work.library.index().overlap(work.id, rival);
         for topic in

@@ -160,7 +160,8 @@ impl Rewrite {
             before: cx.skill.listing.clone(),
             after: work.skill().listing.clone(),
             edit,
-            needs: obstacle(&cx).map_or_else(|| structure::needs(&work), |why| vec![why.into()]),
+            needs: obstacle(&cx)
+                .map_or_else(|| structure::needs(&work, library), |why| vec![why.into()]),
             changes: work.changes,
             runs: [first_run, run],
             risks: risks(library, &after, id, &authored),

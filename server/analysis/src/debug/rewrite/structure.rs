@@ -6,6 +6,7 @@ use super::work::Work;
 use super::{Change, ChangeKind};
 use crate::conflict::Class;
 use crate::description::edit;
+use crate::library::Library;
 use crate::prose::{clip, count};
 use crate::skill::Skill;
 use crate::span::Span;
@@ -76,7 +77,7 @@ pub(super) fn add_first_response(work: &mut Work<'_>) {
 }
 
 /// What only the author can supply.
-pub(super) fn needs(work: &Work<'_>) -> Vec<String> {
+pub(super) fn needs(work: &Work<'_>, before: &Library) -> Vec<String> {
     let (cx, mut needs) = (work.context(), Vec::new());
     let parts = &cx.skill.parts;
     if parts.statement.is_empty() {
@@ -97,7 +98,11 @@ pub(super) fn needs(work: &Work<'_>) -> Vec<String> {
             Some(Class::Duplicate) => {
                 format!("It does the same job as `{name}`: merge the two, or give each its own.")
             }
-            _ => format!("It still competes with `{name}`: `compare` suggests wording for both."),
+            _ => format!(
+                "It competes with `{name}` (overlap {} → {}): `compare` suggests wording for both.",
+                before.index().overlap(work.id, conflict.b),
+                conflict.pair.overlap
+            ),
         });
     }
     let line = &cx.tests().first_response;

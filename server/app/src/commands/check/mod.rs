@@ -17,7 +17,7 @@ use skill_analysis::severity::Severity;
 
 use self::baseline::Baseline;
 use super::Status;
-use super::common::Common;
+use super::common::{Common, result_file};
 use crate::output;
 use crate::project::Sources;
 
@@ -45,6 +45,7 @@ pub struct Args {
     baseline: Option<PathBuf>,
     /// Record every finding in this file, for --baseline, and report none
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff"])]
+    #[arg(value_parser = result_file())]
     write_baseline: Option<PathBuf>,
     #[command(flatten)]
     common: Common,

@@ -16,7 +16,7 @@ use skill_analysis::review::{Classification, Finding, Kind, Review};
 
 use super::Status;
 use super::audit::versioned;
-use super::common::{Common, existing};
+use super::common::Common;
 use crate::page::Page;
 use crate::project::Project;
 use crate::{output, workspace};
@@ -87,9 +87,6 @@ pub fn run(args: Args) -> Result<Status> {
     let (entry, out) = (library.entry(id), args.common.out.as_deref());
     if let Some(cause) = &entry.skill.refusal {
         bail!("cannot review {}, because {cause}", entry.path);
-    }
-    if out.is_some_and(|out| existing(out).ok() == existing(&entry.file).ok()) {
-        bail!("--out names {} itself, and a review never changes a skill", entry.path);
     }
     let (text, _) =
         workspace::read_text(&entry.file).with_context(|| format!("cannot read {}", entry.path))?;

@@ -17,7 +17,7 @@ impl Context<'_> {
         })
     }
 
-    pub(crate) fn silencing_fix(&self, finding: &Finding) -> Option<Fix> {
+    pub fn silencing_fix(&self, finding: &Finding) -> Option<Fix> {
         let rule = finding.rule;
         let (title, comment) = match finding.rival.map(|rival| self.name_of(rival)) {
             Some(name) if !name.contains(char::is_control) => {

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::description::{edit, phrases};
 use crate::finding::{Fix, FixKind};
 use crate::install::SkillId;
+use crate::library::Library;
 use crate::prose::{percent, quote};
 use crate::queries::{FIRES, probability};
 use crate::skill::{Skill, Stems};
@@ -30,6 +31,8 @@ pub struct Boundary {
     pub edit: Edit,
     /// The overlap once this half alone is made.
     pub overlap: u8,
+    /// The library with this half made.
+    library: Library,
 }
 
 /// The exclusion and hand-off that would leave `rival` its own territory, if one is true to both
@@ -45,7 +48,12 @@ pub fn boundary(cx: &Context<'_>, rival: SkillId) -> Option<Boundary> {
             cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, Some(&other.name)))?;
         let after = cx.library.with_edits(&[(cx.id, edit.clone())]);
         let overlap = after.index().overlap(cx.id, rival);
-        super::keeps_requests(cx, &after).then_some(Boundary { phrase, edit, overlap })
+        super::keeps_requests(cx, &after).then_some(Boundary {
+            phrase,
+            edit,
+            overlap,
+            library: after,
+        })
     })
 }
 
@@ -63,7 +71,8 @@ pub fn against_rival(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
     };
     if let (Some(here), Some(there)) = (&here, &there) {
         let edits = vec![(cx.id, here.edit.clone()), (rival, there.edit.clone())];
-        let after = cx.library.with_edits(&edits).index().overlap(cx.id, rival);
+        let both = here.library.with([(rival, there.library.entry(rival).clone())]);
+        let after = both.index().overlap(cx.id, rival);
         let note = cx.language_note().max(other.language_note());
         offer(format!("Add \"Do NOT activate for:\" here and in {name}"), note, after, edits);
     }

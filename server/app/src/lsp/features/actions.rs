@@ -17,6 +17,10 @@ use tower_lsp::lsp_types::{
 
 use super::{Cursor, commands, diagnostics};
 
+/// How many rivals on a line get an exclusion, beside those whose squiggle is under the cursor.
+/// Each takes milliseconds to try, and an editor asks whenever the cursor moves.
+const BOUNDARIES: usize = 2;
+
 pub fn actions(cursor: &Cursor, context: CodeActionContext) -> CodeActionResponse {
     let wants = |kind: &CodeActionKind| {
         context
@@ -56,8 +60,21 @@ fn for_findings(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     let near = near.sorted_by_key(|finding| {
         (finding.severity == Severity::Low, !cursor.is_on(&finding.span), Reverse(finding.severity))
     });
-    let fixes =
-        near.flat_map(|finding| cx.fixes(finding).into_iter().map(move |fix| (finding, fix)));
+    let mut tried = Vec::new();
+    let fixes = near.flat_map(|finding| {
+        let is_boundary = ["overlap", "no-boundary"].contains(&finding.rule);
+        let has_room = tried.len() < BOUNDARIES || cursor.is_on(&finding.span);
+        let fixes = match finding.rival.filter(|_| is_boundary) {
+            Some(rival) if tried.contains(&rival) || !has_room => {
+                Vec::from_iter(cx.silencing_fix(finding))
+            }
+            rival => {
+                tried.extend(rival);
+                cx.fixes(finding)
+            }
+        };
+        fixes.into_iter().map(move |fix| (finding, fix))
+    });
     // A line can have many hints, so only those under the cursor are offered for silencing.
     let is_wanted = |(finding, fix): &(&Finding, Fix)| {
         fix.kind != FixKind::Silence

@@ -117,11 +117,18 @@ impl<'a> Context<'a> {
 
     /// The requests that should fire the skill, and do. They cost far less than all its trials.
     pub fn won(&self) -> &[Query] {
-        self.won.get_or_init(|| {
-            let mut requests = self.requests(&[]);
-            requests.retain(|request| request.should_fire);
-            let trials = queries::try_requests(self.library, self.id, requests).into_iter();
-            trials.filter(|it| it.reliable && it.fires()).map(|it| it.query).collect()
+        let won = |trials: &[Trial]| {
+            let won =
+                trials.iter().filter(|it| it.request.should_fire && it.reliable && it.fires());
+            won.map(|it| it.query.clone()).collect()
+        };
+        self.won.get_or_init(|| match self.trials.get() {
+            Some(trials) => won(trials),
+            None => {
+                let mut requests = self.requests(&[]);
+                requests.retain(|request| request.should_fire);
+                won(&queries::try_requests(self.library, self.id, requests))
+            }
         })
     }
 

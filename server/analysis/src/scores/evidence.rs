@@ -108,11 +108,9 @@ impl<'a> Side<'a> {
     }
 
     /// The stems of its name that the rival's name lacks.
-    fn own_name(&self) -> impl Iterator<Item = Key> + Clone {
-        let stems = |doc: &'a Doc| {
-            doc.profile.name_terms.iter().map(|&at| doc.profile.bag.keys[usize::from(at)])
-        };
-        stems(self.own).filter(move |key| !stems(self.other).contains(key))
+    fn own_name(&self) -> impl Iterator<Item = Key> {
+        let profile = &*self.own.profile;
+        profile.name_beside(&self.other.profile).map(|at| profile.bag.keys[at])
     }
 
     /// Whether the rival says that this skill's work comes before or after its own.
@@ -283,12 +281,7 @@ impl Index {
 
 /// How alike the words are in which two names differ, and the Jaccard index of their words.
 fn compare_names(p: &Profile, q: &Profile) -> (f32, f32) {
-    let only = |own: &Profile, other: &Profile| {
-        let is_theirs = |key| other.name_terms.iter().any(|&at| other.bag.keys[at as usize] == key);
-        let places = own.name_terms.iter().map(|&at| usize::from(at));
-        places.filter(|&at| !is_theirs(own.bag.keys[at])).collect_vec()
-    };
-    let (ours, theirs) = (only(p, q), only(q, p));
+    let (ours, theirs) = (p.name_beside(q).collect_vec(), q.name_beside(p).collect_vec());
     let mut row = vec![0.0; q.bag.len()];
     let nearest = largest(ours.iter().map(|&at| {
         p.bag.likeness(at, &q.bag, &mut row);

@@ -111,6 +111,14 @@ impl Profile {
         self.handoffs.contains(&other.alias)
     }
 
+    /// The places in `bag` of the name's words that `other`'s name lacks.
+    pub(super) fn name_beside(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let is_theirs =
+            |key| other.name_terms.iter().any(|&at| other.bag.keys[usize::from(at)] == key);
+        let places = self.name_terms.iter().map(|&at| usize::from(at));
+        places.filter(move |&at| !is_theirs(self.bag.keys[at]))
+    }
+
     /// Whether the listing has `other`'s name, in a hand-off or not.
     pub(super) fn names(&self, other: &Self) -> bool {
         self.hands_to(other) || (self.alias != other.alias && self.mentions.contains(&other.alias))

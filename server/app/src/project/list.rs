@@ -16,12 +16,10 @@ use skill_analysis::span::Span;
 use super::items::{Item, escaped_length, lines, manifest};
 use super::location::{Cursor, Excerpt, Point};
 use crate::output;
+use crate::workspace::{FILE_LIMIT, MOST_SKILLS};
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
-
-const MAX_BYTES: u64 = 64 << 20;
-const MAX_SKILLS: usize = 200_000;
 
 /// Past this many, a list's faults are only counted.
 const FAULTS_SHOWN: usize = 10;
@@ -59,9 +57,9 @@ impl List {
         };
         let mut bytes = Vec::new();
         reader
-            .and_then(|reader| reader.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|reader| reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {path}"))?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "cannot read {path}: it is larger than 64 MiB");
+        ensure!(bytes.len() as u64 <= FILE_LIMIT, "cannot read {path}: it is larger than 64 MiB");
         let text = decode::decode(bytes).0.trim_start_matches('\u{feff}').to_owned();
         Ok(Self { path, file: file.to_owned(), text })
     }
@@ -69,7 +67,7 @@ impl List {
     /// The skills, in the list's order. Each malformed item is reported, and left out.
     pub fn skills(self, hosts: HostSet) -> Result<Vec<(Entry, Listed)>> {
         let items = if self.is_manifest() { manifest(&self.text) } else { lines(&self.text) };
-        ensure!(items.len() <= MAX_SKILLS, "{} lists more than 200,000 skills", self.path);
+        ensure!(items.len() <= MOST_SKILLS, "{} lists more than 200,000 skills", self.path);
         if let [Err((offset, cause))] = &items[..] {
             let Point { line, column } = Cursor::new(&self.text).at(*offset);
             bail!("{}:{line}:{column}: {cause}", self.path);

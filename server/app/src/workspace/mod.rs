@@ -26,7 +26,11 @@ use skill_analysis::{
     suite::Format,
 };
 
-pub use self::{paths::find_root, read::read_text};
+pub use self::{
+    paths::find_root,
+    read::{FILE_LIMIT, read_text},
+    walk::MOST_SKILLS,
+};
 use self::{
     read::SKILL_LIMIT,
     scan::Scan,

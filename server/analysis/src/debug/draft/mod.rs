@@ -20,8 +20,8 @@ use crate::text::{self, Language};
 /// How many requests are drafted for each side.
 pub const PER_SIDE: usize = 5;
 
-/// The least that a request must say, as the summed rarity of its words.
-const LEAST_DETAIL: f32 = 0.7;
+/// The least that a request or a trigger must say, as the summed rarity of its words.
+pub(super) const LEAST_DETAIL: f32 = 0.7;
 
 /// The most requests on one side that are cast alike.
 const ALIKE: usize = 2;

@@ -6,7 +6,8 @@ use super::work::{Attempt, Work};
 use super::{Change, ChangeKind, Options};
 use crate::conflict::Band;
 use crate::debug::claims::{self, Actions, Place};
-use crate::debug::{draft, resolution, vocabulary};
+use crate::debug::draft::{self, LEAST_DETAIL};
+use crate::debug::{resolution, vocabulary};
 use crate::description::{edit, phrases};
 use crate::library::Library;
 use crate::prose::{percent, quote};
@@ -23,9 +24,6 @@ const MOST: usize = 15;
 
 /// The most words in a trigger that is added.
 const LONGEST: usize = 9;
-
-/// The least that a phrase must say, as the summed rarity of its words.
-const LEAST_DETAIL: f32 = 0.7;
 
 /// Words that tie a phrase to one conversation.
 const CHATTER: [&str; 8] = ["i'll", "we'll", "wanna", "gonna", "thing", "now", "today", "tomorrow"];

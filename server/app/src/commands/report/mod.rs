@@ -12,8 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use skill_analysis::assessment::Assessment;
-use skill_analysis::assessment::Depth;
+use skill_analysis::assessment::{Assessment, Depth};
 use skill_analysis::library::Library;
 
 use self::against::Earlier;

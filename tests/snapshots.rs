@@ -1,0 +1,105 @@
+//! What each command prints on the fixtures, as text and as JSON.
+//!
+//! After a change that is meant, `INSTA_UPDATE=always cargo test snapshots` rewrites the files in
+//! `tests/snapshots`. Read their diff before you commit it.
+
+use crate::support::{Sandbox, repository};
+
+/// Snapshots one command line in each of `formats`. Arguments are split as a shell would.
+fn snapshot(fixture: &str, name: &str, line: &str, formats: &[&str]) {
+    let sandbox = Sandbox::with_fixture(fixture);
+    let words = shell_words::split(line).unwrap();
+    for format in formats {
+        let mut args: Vec<&str> = words.iter().map(String::as_str).collect();
+        // A downloaded model's scores differ a little from one processor to another.
+        args.extend(["--semantic", "off", "--format", format]);
+        let outcome = sandbox.run(&args);
+        let mut shown = format!("$ {line}\nstatus {}\n\n{}", outcome.code, outcome.stdout);
+        if !outcome.stderr.is_empty() {
+            shown += &format!("\n--- standard error\n{}", outcome.stderr);
+        }
+        let shown = shown.replace(sandbox.root.to_str().unwrap(), "ROOT");
+        insta::with_settings!({
+            snapshot_path => repository().join("tests/snapshots"),
+            prepend_module_to_snapshot => false,
+            omit_expression => true,
+        }, {
+            insta::assert_snapshot!(format!("{name}-{format}"), shown);
+        });
+    }
+}
+
+const BOTH: &[&str] = &["text", "json"];
+
+#[test]
+fn check() {
+    snapshot("example", "check", "check", &["text", "json", "github"]);
+    snapshot("released", "check-released", "check", &["text"]);
+}
+
+#[test]
+fn report() {
+    snapshot("example", "report", "report", &["text", "json", "markdown"]);
+}
+
+#[test]
+fn collisions() {
+    snapshot("released", "collisions", "collisions", BOTH);
+}
+
+#[test]
+fn rank() {
+    snapshot("example", "rank", "rank 'scan my diff for bugs' --explain", BOTH);
+}
+
+#[test]
+fn audit() {
+    snapshot("example", "audit", "audit pr-review --query 'scan my diff'", BOTH);
+    snapshot(
+        "transcripts",
+        "audit-transcript",
+        "audit tides --transcript sessions/miss.jsonl",
+        BOTH,
+    );
+}
+
+#[test]
+fn compare() {
+    snapshot("example", "compare", "compare pr-review security-audit", BOTH);
+}
+
+#[test]
+fn coverage() {
+    snapshot("example", "coverage", "coverage release-notes", BOTH);
+}
+
+#[test]
+fn negative() {
+    snapshot("example", "negative", "negative pr-review --not 'check my code for secrets'", BOTH);
+}
+
+#[test]
+fn test() {
+    snapshot("example", "test", "test", BOTH);
+    snapshot("example", "test-generate", "test sql-tuning --generate", BOTH);
+}
+
+#[test]
+fn rewrite() {
+    snapshot("example", "rewrite", "rewrite release-notes --iterate", BOTH);
+}
+
+#[test]
+fn review() {
+    snapshot("review", "review", "review seed-order", BOTH);
+}
+
+#[test]
+fn usage() {
+    snapshot("transcripts", "usage", "usage sessions", BOTH);
+}
+
+#[test]
+fn explain() {
+    snapshot("example", "explain", "explain byte-order-mark", BOTH);
+}

@@ -191,6 +191,8 @@ fn fit_names_the_line_of_a_bad_label() {
     sandbox.write("routing/one/bus-times/SKILL.md", "---\ndescription: Shows buses.\n---\n");
     let label = json!({"library": "one", "skill": "trams", "query": "x", "should_trigger": true});
     sandbox.write("queries.jsonl", format!("\n{label}\n"));
+    sandbox.write("pairs.jsonl", "");
+    sandbox.write("pairs/.keep", "");
     let outcome = sandbox.run(&["fit", "."]);
     assert_eq!(outcome.code, 2);
     assert!(

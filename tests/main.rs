@@ -7,6 +7,7 @@ mod ci;
 mod debug;
 mod encodings;
 mod evidence;
+mod layers;
 mod limits;
 mod lsp;
 mod model;

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use skill_analysis::frontmatter::Frontmatter;
+use skill_analysis::Frontmatter;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (text, value) = input.split_once('\0').unwrap_or((input, "Reads: tides # \"now\""));

@@ -4,16 +4,11 @@
 
 use std::sync::Arc;
 
-use skill_analysis::context::Context;
-use skill_analysis::finding::FixKind;
-use skill_analysis::install::Entry;
-use skill_analysis::library::Library;
 use skill_analysis::rules::form;
-use skill_analysis::skill::Skill;
-use skill_analysis::vectors::NoModel;
+use skill_analysis::{Analysis, Context, Entry, FixKind, NoModel, Skill};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut text, mut encoding) = skill_analysis::decode::decode(bytes.to_vec());
+    let (mut text, mut encoding) = skill_analysis::decode(bytes.to_vec());
     for _ in 0..256 {
         let entry = Entry {
             path: "demo/SKILL.md".into(),
@@ -23,8 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             suites: Vec::new(),
             missing: Vec::new(),
         };
-        let library = Library::new(vec![entry], Default::default(), Arc::new(NoModel));
-        let cx = Context::new(&library, 0);
+        let analysis = Analysis::new(vec![entry], Default::default(), Arc::new(NoModel));
+        let cx = Context::new(&analysis, 0);
         let mut safe = None;
         for finding in cx.findings() {
             assert!(text.get(finding.span.clone()).is_some(), "{finding:?}");

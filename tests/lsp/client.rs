@@ -224,7 +224,7 @@ impl Editor {
     pub fn change(&mut self, path: impl AsRef<Path>, new: &str) -> i64 {
         let file = self.root.join(path);
         let (version, old) = self.buffers.remove(&file).expect("an open file");
-        let edit = skill_analysis::span::Edit::between(&old, new);
+        let edit = skill_analysis::Edit::between(&old, new);
         let range =
             json!({"start": position(&old, edit.span.start), "end": position(&old, edit.span.end)});
         let params = json!({"textDocument": {"uri": uri(&file), "version": version + 1}, "contentChanges": [{"range": range, "text": edit.text}]});

@@ -1,39 +1,61 @@
 //! The engine of skill-analyzer: text in, findings out.
 //!
-//! This crate knows no files, network, async, protocol or terminal. It takes
-//! embeddings as data, and returns byte ranges and edits.
+//! This crate knows no files, network, async, protocol or terminal. It takes embeddings as data,
+//! and returns byte ranges and edits. Its layers are private, and this file lists all that the
+//! binary may use. `docs/architecture.md` has the order of the layers, and a glossary.
 
-pub mod assessment;
-pub mod body;
-pub mod config;
-pub mod conflict;
-pub mod context;
-pub mod debug;
-pub mod decode;
-pub mod description;
-pub mod finding;
-pub mod fixes;
-pub mod frontmatter;
-pub mod hosts;
-pub mod install;
-pub mod library;
-pub mod prose;
-pub mod queries;
-pub mod report;
-pub mod review;
-pub mod risks;
-pub mod rules;
-pub mod scores;
-pub mod severity;
-pub mod skill;
-pub mod source;
-pub mod span;
-pub mod suite;
-pub mod text;
-pub mod transcript;
-pub mod trigger_tests;
-pub mod vectors;
-
-mod suppression;
+mod base;
+mod features;
+mod hosts;
+mod library;
+mod lint;
+mod predict;
+mod syntax;
 #[cfg(test)]
 mod testing;
+
+// The types and functions that most callers share.
+pub use base::decode::{Encoding, decode, encode};
+pub use base::severity::Severity;
+pub use base::source::{Position, Source};
+pub use base::span::{Edit, Span};
+pub use hosts::discovery::{
+    HOST_FOLDERS, HostFolder, MANIFEST_FOLDERS, SKILL_FILE, is_skill_file as is_skill_file_name,
+};
+pub use hosts::listing::description_limit;
+pub use hosts::parsing::{FIELDS, FieldSpec, field as known_field, is_prose};
+pub use hosts::{Host, HostSet};
+pub use library::config::{
+    Config, FILE_NAME as CONFIG_FILE, Level as RuleLevel, ModelChoice, Semantic,
+};
+pub use library::requests::{Origin, Request, authored as authored_requests};
+pub use library::{
+    Budget, Entry, FoundFile, FoundIn, Layout, Library, Manifest, ManifestKind, Place, Setting,
+    SkillId, SuiteFile, SuiteOwners, forbids_implicit_use, may_hold_trigger_tests,
+};
+pub use lint::assessment::{Assessment, Depth, health as skill_health};
+pub use lint::context::{Context, RIVALS_SHOWN};
+pub use lint::finding::{Finding, Fix, FixKind};
+pub use lint::heuristics::{Grade, Heuristics, NAMES as HEURISTIC_NAMES, rounded};
+pub use lint::risks::{Level, Mode, Risk};
+pub use lint::rules::{Rule, RuleId};
+pub use predict::conflict::{Band, Class, Conflict};
+pub use predict::embedding::{Embedder, Embedding, NoModel, Vector};
+pub use predict::trials::{FIRES, Trial, try_requests};
+pub use predict::{
+    Analysis, Collision, Evidence, Explanation, Pair, Predictor, Query, Route, rarity,
+};
+pub use syntax::frontmatter::Frontmatter;
+pub use syntax::skill::{MAX_BYTES as MAX_SKILL_BYTES, Skill};
+
+// Helpers, by subject.
+pub use base::{prose, text};
+pub use lint::{fixes, rules};
+pub use predict::fit;
+pub use syntax::{description, suite};
+
+// One module for each feature.
+pub use features::{
+    audit, baseline, compare, coverage, negative, report, review, rewrite, transcript,
+    trigger_tests,
+};

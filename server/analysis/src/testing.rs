@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::config::Config;
-use crate::context::Context;
-use crate::decode::Encoding;
-use crate::finding::{Finding, Fix, FixKind};
+use crate::base::decode::Encoding;
 use crate::hosts::{Host, HostSet};
-use crate::install::{Entry, Place};
-use crate::library::Library;
-use crate::rules::Rule;
-use crate::skill::Skill;
-use crate::vectors::NoModel;
+use crate::library::config::Config;
+use crate::library::{Entry, Place};
+use crate::lint::context::Context;
+use crate::lint::finding::{Finding, Fix, FixKind};
+use crate::lint::rules::Rule;
+use crate::predict::Analysis;
+use crate::predict::embedding::NoModel;
+use crate::syntax::skill::Skill;
 
 pub fn skill_text(name: &str, description: &str) -> String {
     Skill::from_description(name, description).source.head().to_owned()
@@ -31,43 +31,46 @@ pub fn entry(path: &str, text: &str, hosts: &[Host]) -> Entry {
     }
 }
 
-pub fn library_of(entries: Vec<Entry>, config: Config) -> Library {
-    Library::new(entries, config, Arc::new(NoModel))
+pub fn analysis_of(entries: Vec<Entry>, config: Config) -> Analysis {
+    Analysis::new(entries, config, Arc::new(NoModel))
 }
 
 /// A library of paths and texts, with no model and no clue about the host.
-pub fn library(files: &[(&str, &str)]) -> Library {
-    library_of(files.iter().map(|(path, text)| entry(path, text, &[])).collect(), Config::default())
+pub fn analysis(files: &[(&str, &str)]) -> Analysis {
+    analysis_of(
+        files.iter().map(|(path, text)| entry(path, text, &[])).collect(),
+        Config::default(),
+    )
 }
 
 /// A library of names and descriptions.
-pub fn described(skills: &[(&str, &str)]) -> Library {
+pub fn described(skills: &[(&str, &str)]) -> Analysis {
     let entry = |(name, description): &(&str, &str)| {
         entry(&format!("{name}/SKILL.md"), &skill_text(name, description), &[])
     };
-    library_of(skills.iter().map(entry).collect(), Config::default())
+    analysis_of(skills.iter().map(entry).collect(), Config::default())
 }
 
 /// A library of one file, in a folder called `demo`.
-pub fn single(text: &str, hosts: &[Host]) -> Library {
-    library_of(vec![entry("demo/SKILL.md", text, hosts)], Config::default())
+pub fn single(text: &str, hosts: &[Host]) -> Analysis {
+    analysis_of(vec![entry("demo/SKILL.md", text, hosts)], Config::default())
 }
 
 /// A rule's findings on the library's first skill.
-pub fn findings(rule: &Rule, library: &Library) -> Vec<Finding> {
-    rule.findings(&Context::new(library, 0))
+pub fn findings(rule: &Rule, analysis: &Analysis) -> Vec<Finding> {
+    rule.findings(&Context::new(analysis, 0))
 }
 
 /// The text of the first skill that a finding underlines.
-pub fn underlined<'a>(library: &'a Library, finding: &Finding) -> &'a str {
-    let (start, lines) = library.skill(0).source.lines(&finding.span);
+pub fn underlined<'a>(analysis: &'a Analysis, finding: &Finding) -> &'a str {
+    let (start, lines) = analysis.skill(0).source.lines(&finding.span);
     &lines[finding.span.start - start..finding.span.end - start]
 }
 
 /// The fixes for a rule's first finding on the first skill, without the one that silences it.
-pub fn fixes(rule: &Rule, library: &Library) -> Vec<Fix> {
-    let finding = findings(rule, library).into_iter().next().expect("a finding to fix");
-    let mut fixes = Context::new(library, 0).fixes(&finding);
+pub fn fixes(rule: &Rule, analysis: &Analysis) -> Vec<Fix> {
+    let finding = findings(rule, analysis).into_iter().next().expect("a finding to fix");
+    let mut fixes = Context::new(analysis, 0).fixes(&finding);
     fixes.retain(|fix| fix.kind != FixKind::Silence);
     fixes
 }

@@ -82,7 +82,7 @@ pub const CLAUDE_CODE_BUNDLED: [&str; 10] = [
 
 /// What a host calls a skill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Identity {
+pub enum NamedBy {
     Name,
     /// The folder's name, except in a plugin.
     Folder,
@@ -109,7 +109,7 @@ pub struct Discovery {
     pub skips_linked_file: bool,
     /// A folder name that it keeps for itself.
     pub reserved: Option<&'static str>,
-    pub identity: Identity,
+    pub identity: NamedBy,
     pub precedence: Precedence,
     /// The identity and precedence come from the host's own documents or code.
     pub precedence_confirmed: bool,
@@ -123,7 +123,7 @@ const USUAL: Discovery = Discovery {
     skips_hidden: false,
     skips_linked_file: false,
     reserved: None,
-    identity: Identity::Name,
+    identity: NamedBy::Name,
     precedence: Precedence::ProjectFirst,
     precedence_confirmed: true,
     prefixes_plugins: true,
@@ -147,7 +147,7 @@ impl Discovery {
                 depth: Some(1),
                 needs_folder: true,
                 reserved: Some("synced"),
-                identity: Identity::Folder,
+                identity: NamedBy::Folder,
                 precedence: Precedence::PersonalFirst,
                 ..USUAL
             },
@@ -159,9 +159,9 @@ impl Discovery {
                 ..USUAL
             },
             GeminiCli => Self { depth: Some(1), prefixes_plugins: false, ..USUAL },
-            VsCode => Self { identity: Identity::Folder, precedence_confirmed: false, ..USUAL },
+            VsCode => Self { identity: NamedBy::Folder, precedence_confirmed: false, ..USUAL },
             Cursor => Self {
-                identity: Identity::Folder,
+                identity: NamedBy::Folder,
                 precedence: Precedence::Unpredictable,
                 precedence_confirmed: false,
                 ..USUAL

@@ -80,11 +80,11 @@ impl From<Host> for &'static str {
 
 /// A set of hosts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub struct HostSet(u8);
+pub struct HostSet(u32);
 
 impl HostSet {
     pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u8::MAX);
+    pub const ALL: Self = Self(u32::MAX);
 
     pub const fn of(hosts: &[Host]) -> Self {
         let (mut bits, mut at) = (0, 0);

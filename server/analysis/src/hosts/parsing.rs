@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Host::{self, *};
 use super::HostSet;
-use crate::frontmatter::ProblemKind;
 
 /// A frontmatter field that some host reads.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -114,7 +113,7 @@ pub fn misspelt_field(key: &str) -> Option<&'static FieldSpec> {
     let written = Some(key).filter(|key| key.len() <= 40 && field(key).is_none()).map(letters)?;
     let near = FIELDS.iter().filter_map(|field| {
         let known = letters(field.key);
-        let slips = match known.len() {
+        let typos = match known.len() {
             // A known key with a suffix, such as `description_zh`, is another key.
             _ if key.starts_with(field.key) && key.len() > field.key.len() + 1 => 0,
             10.. => 2,
@@ -122,7 +121,7 @@ pub fn misspelt_field(key: &str) -> Option<&'static FieldSpec> {
             // One other letter makes another word of a short key: `mode`, `content`.
             _ => usize::from(known.chars().sorted().eq(written.chars().sorted())),
         };
-        Some((crate::prose::slips(&known, &written, slips)?, field))
+        Some((crate::base::prose::edit_distance(&known, &written, typos)?, field))
     });
     near.min_by_key(|(distance, _)| *distance).map(|(_, field)| field)
 }
@@ -177,18 +176,6 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    pub fn of(problem: &ProblemKind) -> Self {
-        use ProblemKind::*;
-        match problem {
-            LateFence | BadFence | Unclosed => Self::NoFrontmatter,
-            Colon { one_line: true } => Self::OneLineColon,
-            Opening { with: '[' | '{' | '@' | '`', one_line: true } => Self::OneLineOpening,
-            UnindentedQuote => Self::UnindentedQuote,
-            DuplicateKey(_) => Self::DuplicateKey,
-            _ => Self::BadYaml,
-        }
-    }
-
     /// What `host` does about this flaw.
     pub fn outcome(self, host: Host) -> Outcome {
         use Outcome::*;

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use skill_analysis::severity::Severity;
-use skill_analysis::source::{self, Source};
-use skill_analysis::span::Span;
+use skill_analysis::{Position as SourcePosition, Severity, Source, Span};
 use tower_lsp::lsp_types::{DiagnosticSeverity, MarkupContent, MarkupKind, Position, Range, Url};
 
 /// The file that a URI names. `git:` and other schemes name none, though they hold a path.
@@ -29,11 +27,11 @@ pub fn range(source: &Source, span: &Span, open: bool) -> Range {
 /// A range in an open document's whole text.
 pub fn text_range(text: &str, span: &Span) -> Range {
     let [start, end] =
-        [span.start, span.end].map(|offset| position(source::Position::of(text, offset), true));
+        [span.start, span.end].map(|offset| position(SourcePosition::of(text, offset), true));
     Range::new(start, end)
 }
 
-fn position(place: source::Position<'_>, keep_mark: bool) -> Position {
+fn position(place: SourcePosition<'_>, keep_mark: bool) -> Position {
     let before =
         if keep_mark { place.before() } else { place.before().trim_start_matches('\u{feff}') };
     Position::new(place.line as u32, before.encode_utf16().count() as u32)

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use skill_analysis::config::{Config, ModelChoice, Semantic};
-use skill_analysis::vectors::{Embedder, NoModel};
+use skill_analysis::{Config, Embedder, ModelChoice, NoModel, Semantic};
 use tower_lsp::lsp_types::MessageType;
 
 use super::features::status::ModelState;
 use super::progress::Progress;
 use super::state::Shared;
-use crate::model::{self, Mode, Model, Observer, Unavailable};
+use crate::io::model::{self, Mode, Model, Observer, Unavailable};
 
 /// A model that is on disk opens within this, which spares a first pass without it.
 const OPENING: Duration = Duration::from_millis(50);

@@ -29,7 +29,7 @@ use tower_lsp::jsonrpc::Request;
 use tower_lsp::{LspService, Server};
 
 use self::server::Backend;
-use crate::commands::Status;
+use crate::io::output::Status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     stdio: bool,
     #[command(flatten)]
-    common: crate::commands::common::Common,
+    common: crate::io::options::Common,
 }
 
 pub fn run(args: Args) -> Result<Status> {

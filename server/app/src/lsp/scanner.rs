@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use skill_analysis::config::Config;
+use skill_analysis::Config;
 use tower_lsp::lsp_types::MessageType;
 
 use super::loader::Loader;
 use super::progress::Progress;
 use super::state::Shared;
 use super::watcher::Watcher;
-use crate::settings;
-use crate::workspace::{self, Workspace};
+use crate::io::config;
+use crate::io::workspace::{self, Workspace};
 
 /// How often the disk is scanned where it can't be watched.
 const POLL: Duration = Duration::from_secs(5);
@@ -67,9 +67,9 @@ impl Scanner {
             .collect();
 
         let mut troubles = Vec::new();
-        let file = self.shared.flags.config.clone().or_else(|| settings::find(&start, &root));
+        let file = self.shared.flags.config.clone().or_else(|| config::find(&start, &root));
         let read = file.map(|file| {
-            settings::read(&file)
+            config::read(&file)
                 .map_err(|error| format!("{error}; going on with the default settings"))
         });
         let mut config = read

@@ -17,7 +17,7 @@ use super::features::{
 };
 use super::state::Shared;
 use super::{convert, worker};
-use crate::commands::common::Common;
+use crate::io::options::Common;
 
 const SECTION: &str = "skill-analyzer";
 
@@ -260,7 +260,7 @@ impl LanguageServer for Backend {
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        let snapshot = commands::whole_library(self.shared()).await?;
+        let snapshot = commands::whole_analysis(self.shared()).await?;
         off_thread(move || Some(navigation::symbols(&snapshot, &params.query))).await
     }
 

@@ -6,11 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use skill_analysis::config;
-use skill_analysis::install::{Entry, SkillId};
-use skill_analysis::library::Library;
-use skill_analysis::scores::Profile;
-use skill_analysis::vectors::Embedder;
+use skill_analysis::{Analysis, CONFIG_FILE, Embedder, Entry, SkillId};
 
 use super::features::diagnostics;
 use super::features::status::Tally;
@@ -51,9 +47,7 @@ impl Settler {
             (state.due.take_paths(), state.due.take_rescan(), state.workspace.clone())
         });
         let rescan = asked
-            || paths
-                .iter()
-                .any(|path| path.ends_with(config::FILE_NAME) || workspace.matters(path));
+            || paths.iter().any(|path| path.ends_with(CONFIG_FILE) || workspace.matters(path));
         if rescan {
             self.outdated |= self.scanner.rescan(workspace, &mut self.loader);
         }
@@ -63,11 +57,12 @@ impl Settler {
             (
                 shared.revision(),
                 state.workspace.entries(),
-                state.library.clone().filter(|_| !self.outdated),
+                state.analysis.clone().filter(|_| !self.outdated),
                 state.due.stale,
             )
         });
-        let is_current = |library: &Library| library.ids().map(|id| library.entry(id)).eq(&entries);
+        let is_current =
+            |analysis: &Analysis| analysis.ids().map(|id| analysis.entry(id)).eq(&entries);
         if !stale && previous.as_ref().is_some_and(is_current) {
             self.scanner.watch();
             return Some(());
@@ -76,22 +71,21 @@ impl Settler {
 
         let config = self.scanner.config();
         let [cached, computing] = self.embedders();
-        let library = match previous {
+        let analysis = match previous {
             Some(previous) => previous.rebuilt(entries.clone(), config.clone(), cached.clone()),
-            None => Library::new(entries.clone(), config.clone(), cached.clone()),
+            None => Analysis::new(entries.clone(), config.clone(), cached.clone()),
         };
         self.outdated = false;
-        let mut snapshot = self.install(library, revision);
+        let mut snapshot = self.install(analysis, revision);
         self.publish_open(&snapshot);
         self.scanner.watch();
 
-        let lacks_vectors = |id: &SkillId| {
-            computing.available() && !snapshot.library.index().profile(*id).is_complete()
-        };
+        let lacks_vectors =
+            |id: &SkillId| computing.available() && !snapshot.analysis.has_vectors(*id);
         let lacking: Vec<SkillId> = snapshot
             .open_ids()
             .into_iter()
-            .chain(snapshot.library.ids())
+            .chain(snapshot.analysis.ids())
             .filter(lacks_vectors)
             .unique()
             .collect();
@@ -99,13 +93,13 @@ impl Settler {
             if lacking.len() > EMBEDDED_AT_ONCE && !self.ever_published {
                 self.publish_all(&snapshot, revision)?;
             }
-            self.embed(&snapshot.library, &lacking, &*computing, revision)?;
+            self.embed(&snapshot.analysis, &lacking, &*computing, revision)?;
             snapshot = self.install(
-                snapshot.library.rebuilt(entries, config, computing.clone()).with_embedder(cached),
+                snapshot.analysis.rebuilt(entries, config, computing.clone()).with_embedder(cached),
                 revision,
             );
         }
-        snapshot.library = snapshot.library.with_embedder(computing);
+        snapshot.analysis = snapshot.analysis.with_embedder(computing);
         self.publish_all(&snapshot, revision)?;
         if shared.abilities.refreshes_code_lens {
             let client = shared.client.clone();
@@ -114,9 +108,10 @@ impl Settler {
         shared.update(|state| (shared.revision() == revision).then(|| state.due.stale = false))
     }
 
-    /// Makes `library` the one that keystrokes are scored in, with any edits since `revision`.
-    fn install(&self, library: Library, revision: u64) -> Snapshot {
-        let ids = Arc::new(library.ids().map(|id| (library.entry(id).file.clone(), id)).collect());
+    /// Makes `analysis` the one that keystrokes are scored in, with any edits since `revision`.
+    fn install(&self, analysis: Analysis, revision: u64) -> Snapshot {
+        let ids =
+            Arc::new(analysis.ids().map(|id| (analysis.entry(id).file.clone(), id)).collect());
         let (shared, [_, computing]) = (&self.shared, self.embedders());
         let (snapshot, _old) = shared.update(|state| {
             (state.ids, state.computing) = (ids, computing);
@@ -126,13 +121,13 @@ impl Settler {
                 edits.extend(
                     entries.filter_map(|entry| Some((*state.ids.get(&entry.file)?, entry))),
                 );
-                edits.retain(|(id, entry)| library.entry(*id) != entry);
+                edits.retain(|(id, entry)| analysis.entry(*id) != entry);
             }
-            let library = library.with(edits);
+            let analysis = analysis.with(edits);
             // The old library is freed after the lock is.
-            let old = state.library.replace(library.clone());
+            let old = state.analysis.replace(analysis.clone());
             let snapshot = Snapshot {
-                library,
+                analysis,
                 ids: state.ids.clone(),
                 open: state.open.clone(),
                 indexed: true,
@@ -153,7 +148,7 @@ impl Settler {
         for id in snapshot.open_ids() {
             shared.commit(
                 revision,
-                diagnostics::of_skill(snapshot, id, &snapshot.library.findings(id)),
+                diagnostics::of_skill(snapshot, id, &snapshot.analysis.findings(id)),
             );
         }
         shared.indexed.send_replace(true);
@@ -161,7 +156,7 @@ impl Settler {
 
     fn embed(
         &self,
-        library: &Library,
+        analysis: &Analysis,
         ids: &[SkillId],
         embedder: &dyn Embedder,
         revision: u64,
@@ -171,27 +166,27 @@ impl Settler {
             self.still_wanted(revision)?;
             progress.report((number * EMBEDDED_AT_ONCE) as u64, ids.len() as u64);
             // The profiles are dropped: their vectors are in the cache for the rebuild.
-            Profile::build(&chunk.iter().map(|&id| library.skill(id)).collect_vec(), embedder);
+            analysis.fetch_vectors(chunk, embedder);
         }
         Some(())
     }
 
     fn publish_all(&mut self, snapshot: &Snapshot, revision: u64) -> Option<()> {
-        let (shared, library) = (&self.shared, &snapshot.library);
+        let (shared, analysis) = (&self.shared, &snapshot.analysis);
         let progress = Progress::begin(shared, "Scoring skills");
         let ids: Vec<SkillId> =
-            snapshot.open_ids().into_iter().chain(library.own_ids()).unique().collect();
+            snapshot.open_ids().into_iter().chain(analysis.own_ids()).unique().collect();
         let (mut tally, mut files) = (Tally::default(), FxHashSet::default());
         for (number, chunk) in ids.chunks(SCORED_AT_ONCE).enumerate() {
             self.still_wanted(revision)?;
             progress.report((number * SCORED_AT_ONCE) as u64, ids.len() as u64);
             let scored = chunk.par_iter().map(|&id| {
-                let findings = (shared.revision() == revision).then(|| library.findings(id))?;
+                let findings = (shared.revision() == revision).then(|| analysis.findings(id))?;
                 Some((id, diagnostics::of_skill(snapshot, id, &findings), findings))
             });
             let mut publications = Vec::new();
             for (id, own, findings) in scored.collect::<Option<Vec<_>>>()? {
-                tally.add(library, id, &findings);
+                tally.add(analysis, id, &findings);
                 files.extend(own.iter().map(|publication| publication.file.clone()));
                 publications.extend(own);
             }
@@ -201,7 +196,7 @@ impl Settler {
         shared.commit(revision, diagnostics::of_ownerless(snapshot)).then_some(())?;
         shared.update(|state| {
             state.outbox.clear(|file| !files.contains(file) && !state.open.contains_key(file));
-            tally.report(library, &mut state.status);
+            tally.report(analysis, &mut state.status);
         });
         Some(())
     }

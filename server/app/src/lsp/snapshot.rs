@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use skill_analysis::install::{Entry, SkillId};
-use skill_analysis::library::Library;
-use skill_analysis::span::{Edit, Span};
+use skill_analysis::{Analysis, Edit, Entry, SkillId, Span};
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::Abilities;
@@ -29,7 +27,7 @@ pub struct Open {
 #[derive(Clone)]
 pub struct Snapshot {
     /// Its embedder answers from the cache only.
-    pub library: Library,
+    pub analysis: Analysis,
     /// Each skill by its entry's file.
     pub ids: Arc<FxHashMap<PathBuf, SkillId>>,
     /// By the path that the editor opened, which a link can make differ from the entry's.
@@ -52,7 +50,7 @@ impl Snapshot {
 
     /// The open documents that belong to a skill.
     pub fn documents(&self, id: SkillId) -> impl Iterator<Item = (&PathBuf, &Open)> {
-        let file = &self.library.entry(id).file;
+        let file = &self.analysis.entry(id).file;
         self.open
             .iter()
             .filter(move |(_, open)| open.entry.as_ref().is_some_and(|entry| entry.file == *file))
@@ -76,11 +74,11 @@ impl Snapshot {
     pub fn uri(&self, id: SkillId) -> Option<Url> {
         self.buffer(id)
             .map(|open| open.uri.clone())
-            .or_else(|| convert::uri(&self.library.entry(id).file))
+            .or_else(|| convert::uri(&self.analysis.entry(id).file))
     }
 
     pub fn range(&self, id: SkillId, span: &Span) -> Range {
-        convert::range(&self.library.skill(id).source, span, self.buffer(id).is_some())
+        convert::range(&self.analysis.skill(id).source, span, self.buffer(id).is_some())
     }
 
     pub fn location(&self, id: SkillId, span: &Span) -> Option<Location> {

@@ -7,10 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use skill_analysis::config::Config;
-use skill_analysis::install::{Entry, SkillId};
-use skill_analysis::library::Library;
-use skill_analysis::vectors::{Embedder, NoModel};
+use skill_analysis::{Analysis, Config, Embedder, Entry, NoModel, SkillId};
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, watch};
 use tower_lsp::Client;
@@ -22,9 +19,9 @@ use super::features::status::{Status, StatusChanged};
 use super::outbox::{Outbox, Publication};
 use super::snapshot::{Open, Snapshot};
 use super::worker::Due;
-use crate::commands::common::Common;
-use crate::project::is_skill_file;
-use crate::workspace::Workspace;
+use crate::io::options::Common;
+use crate::io::project::is_skill_file;
+use crate::io::workspace::Workspace;
 
 /// What the protocol's thread and the background thread share.
 pub struct Shared {
@@ -49,7 +46,7 @@ pub struct State {
     pub settings: Value,
     pub workspace: Workspace,
     /// The last settled library, with the edits since laid over it.
-    pub library: Option<Library>,
+    pub analysis: Option<Analysis>,
     /// The embedder that runs the model, for commands.
     pub computing: Arc<dyn Embedder>,
     pub ids: Arc<FxHashMap<PathBuf, SkillId>>,
@@ -72,7 +69,7 @@ impl Shared {
             workspace: Workspace::empty(root, &folders, &Config::default()),
             folders,
             settings: options,
-            library: None,
+            analysis: None,
             computing: Arc::new(NoModel),
             ids: Arc::default(),
             open: Arc::default(),
@@ -200,9 +197,9 @@ impl Shared {
 impl State {
     /// The whole library, once there is one.
     pub fn snapshot(&self, abilities: Abilities) -> Option<Snapshot> {
-        let library = self.library.clone()?;
+        let analysis = self.analysis.clone()?;
         Some(Snapshot {
-            library,
+            analysis,
             ids: self.ids.clone(),
             open: self.open.clone(),
             indexed: true,
@@ -217,10 +214,10 @@ impl State {
             return Some((self.snapshot(abilities)?, id));
         }
         let config =
-            self.library.as_ref().map(|library| library.config().clone()).unwrap_or_default();
-        let library = Library::new(vec![entry.clone()], config, Arc::new(NoModel));
+            self.analysis.as_ref().map(|analysis| analysis.config().clone()).unwrap_or_default();
+        let analysis = Analysis::new(vec![entry.clone()], config, Arc::new(NoModel));
         let ids = Arc::new(FxHashMap::from_iter([(entry.file.clone(), 0)]));
-        Some((Snapshot { library, ids, open: self.open.clone(), indexed: false, abilities }, 0))
+        Some((Snapshot { analysis, ids, open: self.open.clone(), indexed: false, abilities }, 0))
     }
 
     pub fn status(&self) -> Status {
@@ -230,13 +227,13 @@ impl State {
     /// Puts a changed entry into the library, and books the work that follows from it.
     fn lay_over(&mut self, entry: Option<Entry>) {
         let Some(entry) = entry else { return };
-        let (Some(library), Some(&id)) = (&self.library, self.ids.get(&entry.file)) else {
+        let (Some(analysis), Some(&id)) = (&self.analysis, self.ids.get(&entry.file)) else {
             return self.due.rescan_now();
         };
-        let bears_on_others = !same_to_others(library.entry(id), &entry);
-        self.due.edited(id, bears_on_others.then_some(library));
-        if *library.entry(id) != entry {
-            self.library = Some(library.with([(id, entry)]));
+        let bears_on_others = !same_to_others(analysis.entry(id), &entry);
+        self.due.edited(id, bears_on_others.then_some(analysis));
+        if *analysis.entry(id) != entry {
+            self.analysis = Some(analysis.with([(id, entry)]));
         }
     }
 }
@@ -247,7 +244,7 @@ fn same_to_others(old: &Entry, new: &Entry) -> bool {
         entry
             .skill
             .body
-            .requests
+            .examples
             .iter()
             .map(|request| (request.text.clone(), request.quoted))
             .collect::<Vec<_>>()

@@ -8,9 +8,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use skill_analysis::context::{Context, RIVALS_SHOWN};
-use skill_analysis::install::SkillId;
-use skill_analysis::library::Library;
+use skill_analysis::{Analysis, Context, RIVALS_SHOWN, SkillId};
 
 use super::features::diagnostics;
 use super::settle::Settler;
@@ -31,7 +29,7 @@ const PATHS_KEPT: usize = 256;
 #[derive(Default)]
 pub struct Due {
     /// The edited skills, each with the library before its edit if that bears on others.
-    edited: BTreeMap<SkillId, Option<Library>>,
+    edited: BTreeMap<SkillId, Option<Analysis>>,
     rivals: bool,
     refine: Option<Instant>,
     settle: Option<Instant>,
@@ -57,7 +55,7 @@ impl Due {
         Self { settle: Some(Instant::now()), rescan: true, stale: true, ..Self::default() }
     }
 
-    pub fn edited(&mut self, id: SkillId, before: Option<&Library>) {
+    pub fn edited(&mut self, id: SkillId, before: Option<&Analysis>) {
         let now = Instant::now();
         self.rivals |= before.is_some();
         self.stale |= before.is_some();
@@ -198,7 +196,7 @@ fn settle(shared: &Shared, settler: &mut Settler) {
 struct Edits {
     revision: u64,
     snapshot: Snapshot,
-    edited: BTreeMap<SkillId, Option<Library>>,
+    edited: BTreeMap<SkillId, Option<Analysis>>,
 }
 
 impl Edits {
@@ -214,10 +212,10 @@ impl Edits {
     /// The skills whose findings the edits most likely changed: their rivals before and after,
     /// and those whose trigger tests are open. Settling catches any other.
     fn affected(&self) -> Vec<SkillId> {
-        let now = &self.snapshot.library;
+        let now = &self.snapshot.analysis;
         let changes = self.edited.iter().filter_map(|(&id, before)| Some((id, before.as_ref()?)));
         let rivals = changes
-            .flat_map(|(id, before)| [before, now].map(|library| rivals(library, id)))
+            .flat_map(|(id, before)| [before, now].map(|analysis| rivals(analysis, id)))
             .flatten();
         let tested = self
             .snapshot
@@ -232,24 +230,24 @@ impl Edits {
     fn publish(&self, shared: &Shared, ids: impl IntoIterator<Item = SkillId>) -> bool {
         ids.into_iter().all(|id| {
             let publications =
-                || diagnostics::of_skill(&self.snapshot, id, &self.snapshot.library.findings(id));
+                || diagnostics::of_skill(&self.snapshot, id, &self.snapshot.analysis.findings(id));
             shared.revision() == self.revision && shared.commit(self.revision, publications())
         })
     }
 }
 
-fn rivals(library: &Library, id: SkillId) -> Vec<SkillId> {
-    let pass = library.config().bands.overlap[0];
-    let close = library
-        .index()
+fn rivals(analysis: &Analysis, id: SkillId) -> Vec<SkillId> {
+    let pass = analysis.config().bands.overlap[0];
+    let close = analysis
+        .predictor()
         .rivals(id)
         .into_iter()
         .filter(|(_, overlap)| *overlap > pass)
         .map(|(rival, _)| rival);
-    let claimants = library
+    let claimants = analysis
         .trigger_keys(id)
         .iter()
-        .flat_map(|key| library.claimants(id, key).take(RIVALS_SHOWN));
+        .flat_map(|key| analysis.claimants(id, key).take(RIVALS_SHOWN));
     close.chain(claimants).collect()
 }
 
@@ -266,21 +264,21 @@ fn refine(shared: &Shared, settler: &Settler) {
     let Some(mut edits) = Edits::now(shared) else { return };
     let ids: Vec<SkillId> = edits.edited.keys().copied().collect();
     let [cached, computing] = settler.embedders();
-    let library = edits.snapshot.library.with_embedder(computing);
-    let library = library.with(ids.iter().map(|&id| (id, library.entry(id).clone())));
+    let analysis = edits.snapshot.analysis.with_embedder(computing);
+    let analysis = analysis.with(ids.iter().map(|&id| (id, analysis.entry(id).clone())));
     shared.update(|state| {
         if shared.revision() == edits.revision {
-            state.library = Some(library.with_embedder(cached));
+            state.analysis = Some(analysis.with_embedder(cached));
         }
     });
-    edits.snapshot.library = library.clone();
+    edits.snapshot.analysis = analysis.clone();
     if !edits.publish(shared, ids.iter().copied().chain(edits.affected())) {
         return;
     }
     shared.update(|state| state.due.edited.retain(|_, _| shared.revision() != edits.revision));
-    for &id in ids.iter().filter(|_| library.embedder().available()) {
-        let cx = Context::new(&library, id);
-        library.embedder().embed(
+    for &id in ids.iter().filter(|_| analysis.embedder().available()) {
+        let cx = Context::new(&analysis, id);
+        analysis.embedder().embed(
             &cx.skill
                 .parts
                 .triggers

@@ -4,13 +4,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use serde_json::json;
-use skill_analysis::context::Context;
-use skill_analysis::finding::{Finding, Fix, FixKind};
 use skill_analysis::fixes::{exclusion, triggers};
 use skill_analysis::prose::quote;
-use skill_analysis::severity::Severity;
-use skill_analysis::source::Position;
-use skill_analysis::span::Span;
+use skill_analysis::{Context, Finding, Fix, FixKind, Position, RuleId, Severity, Span};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionResponse, Command, Diagnostic,
 };
@@ -62,7 +58,7 @@ fn for_findings(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     });
     let mut tried = Vec::new();
     let fixes = near.flat_map(|finding| {
-        let is_boundary = ["overlap", "no-boundary"].contains(&finding.rule);
+        let is_boundary = [RuleId::OVERLAP, RuleId::NO_BOUNDARY].contains(&finding.rule);
         let has_room = tried.len() < BOUNDARIES || cursor.is_on(&finding.span);
         let fixes = match finding.rival.filter(|_| is_boundary) {
             Some(rival) if tried.contains(&rival) || !has_room => {

@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, bail, ensure};
 use serde_json::{Value, json};
-use skill_analysis::assessment::Depth;
-use skill_analysis::install::SkillId;
 use skill_analysis::prose::clip;
-use skill_analysis::scores::Query;
+use skill_analysis::{Depth, Query, SkillId};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
-use crate::commands::{audit, report, review};
+use crate::io::workspace;
 use crate::lsp::server::off_thread;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::Shared;
-use crate::workspace;
+use crate::render::{audit, report, review};
 
 const RANK: &str = "skill-analyzer.rank";
 const SAVE_TEST: &str = "skill-analyzer.saveTest";
@@ -29,7 +27,7 @@ pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
 pub const ALL: [&str; 8] = [RANK, SAVE_TEST, STATUS, REPORT, AUDIT, REVIEW, REWRITE, DRAFT_TESTS];
 
 /// The library, once the workspace has been indexed.
-pub async fn whole_library(shared: &Shared) -> Result<Snapshot> {
+pub async fn whole_analysis(shared: &Shared) -> Result<Snapshot> {
     let _ = shared.indexed.subscribe().wait_for(|indexed| *indexed).await;
     shared.lock().snapshot(shared.abilities).ok_or_else(Error::internal_error)
 }
@@ -38,9 +36,9 @@ pub async fn execute(shared: &Arc<Shared>, command: &str, arguments: Vec<Value>)
     if command == STATUS {
         return Ok(json!(shared.lock().status()));
     }
-    let mut snapshot = whole_library(shared).await?;
+    let mut snapshot = whole_analysis(shared).await?;
     // A command is asked for, so it may wait for the model.
-    snapshot.library = snapshot.library.with_embedder(shared.lock().computing.clone());
+    snapshot.analysis = snapshot.analysis.with_embedder(shared.lock().computing.clone());
     let call = Call { shared: shared.clone(), snapshot, arguments };
     let command = command.to_owned();
     off_thread(move || call.run(&command))
@@ -56,7 +54,7 @@ pub(super) struct Call {
 
 impl Call {
     fn run(&self, command: &str) -> anyhow::Result<Value> {
-        let library = &self.snapshot.library;
+        let analysis = &self.snapshot.analysis;
         match command {
             RANK => self.rank(),
             SAVE_TEST => {
@@ -67,24 +65,24 @@ impl Call {
             DRAFT_TESTS => self.draft_tests(self.skill()?),
             AUDIT => {
                 let id = self.skill()?;
-                self.open_page(id, "audit", &audit::markdown(library, id))
+                self.open_page(id, "audit", &audit::markdown(analysis, id))
             }
             REVIEW => {
                 let id = self.skill()?;
                 let text = match self.snapshot.buffer(id) {
                     Some(open) => open.text.to_string(),
-                    None => workspace::read_text(&library.entry(id).file)?.0,
+                    None => workspace::read_text(&analysis.entry(id).file)?.0,
                 };
-                self.open_page(id, "review", &review::markdown(library, id, &text))
+                self.open_page(id, "review", &review::markdown(analysis, id, &text))
             }
             REPORT => {
-                let assessments = library.assess_all(
-                    &library.own_ids().collect::<Vec<_>>(),
+                let assessments = analysis.assess_all(
+                    &analysis.own_ids().collect::<Vec<_>>(),
                     Depth::Findings,
                     || (),
                 );
                 ensure!(!assessments.is_empty(), "the workspace has no skills");
-                Ok(json!({"html": report::html(library, &assessments)}))
+                Ok(json!({"html": report::page(analysis, &assessments)}))
             }
             _ => bail!("unknown command `{command}`"),
         }
@@ -110,25 +108,25 @@ impl Call {
     }
 
     fn rank(&self) -> anyhow::Result<Value> {
-        let (snapshot, library) = (&self.snapshot, &self.snapshot.library);
-        let query = Query::build(&[self.query(0)?], library.embedder()).remove(0);
+        let (snapshot, analysis) = (&self.snapshot, &self.snapshot.analysis);
+        let query = Query::build(&[self.query(0)?], analysis.embedder()).remove(0);
         let top = self.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
-        let ranking = library.index().route(&query, None, top).into_iter().map(|route| {
-            let (id, skill) = (route.skill, library.skill(route.skill));
+        let ranking = analysis.predictor().route(&query, None, top).into_iter().map(|route| {
+            let (id, skill) = (route.skill, analysis.skill(route.skill));
             json!({
                 "name": skill.name,
-                "path": library.entry(id).path,
+                "path": analysis.entry(id).path,
                 "uri": snapshot.uri(id),
                 "line": snapshot.range(id, &skill.anchor()).start.line,
                 "description": clip(&skill.listing, 300),
                 "probability": route.probability,
                 "score": route.score,
                 "reliable": route.reliable,
-                "why": library.index().explain(&query, id).to_string(),
+                "why": analysis.predictor().explain(&query, id).to_string(),
             })
         });
         Ok(
-            json!({"semantic": library.embedder().available(), "ranking": ranking.collect::<Vec<_>>()}),
+            json!({"semantic": analysis.embedder().available(), "ranking": ranking.collect::<Vec<_>>()}),
         )
     }
 }

@@ -1,10 +1,8 @@
 //! Completion of frontmatter fields, their values, and skill names in a hand-off.
 
 use itertools::Itertools;
-use skill_analysis::context::Context;
-use skill_analysis::hosts::parsing::{self, FIELDS};
 use skill_analysis::prose::clip;
-use skill_analysis::source::Position;
+use skill_analysis::{Context, FIELDS, Position, is_prose, known_field};
 use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, Documentation, TextEdit};
 
 use super::{Cursor, hover};
@@ -31,7 +29,7 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
     let items = match lead
         .strip_suffix(' ')
         .and_then(|lead| lead.trim_end().strip_suffix(':'))
-        .and_then(parsing::field)
+        .and_then(known_field)
     {
         _ if lead.is_empty() => fields(&cx),
         Some(field) if field.key == "name" => {
@@ -96,21 +94,21 @@ fn is_handoff(cx: &Context<'_>, lead: &str, word_start: usize) -> bool {
         .trim_end_matches(['`', '/', '$'])
         .strip_suffix(' ')
         .and_then(|lead| lead.rsplit([' ', '(']).next());
-    field.is_some_and(|field| parsing::is_prose(&field.key))
+    field.is_some_and(|field| is_prose(&field.key))
         && cue.is_some_and(|cue| HANDOFF_CUES.contains(&cue) || cue == "See")
 }
 
 /// The skills that can load beside this one, its rivals first.
 fn skill_names(cx: &Context<'_>) -> Vec<CompletionItem> {
-    let seat = |id| cx.library.installs().seat(id);
-    let others = cx
-        .library
-        .ids()
-        .filter(|&id| seat(id).world == seat(cx.id).world && seat(id).group != seat(cx.id).group);
+    let visibility = |id| cx.analysis.installs().visibility(id);
+    let others = cx.analysis.ids().filter(|&id| {
+        visibility(id).corpus == visibility(cx.id).corpus
+            && visibility(id).group != visibility(cx.id).group
+    });
     let ids =
         cx.rivals().iter().map(|(rival, _)| *rival).chain(others).unique_by(|&id| cx.name_of(id));
     ids.map(|id| {
-        item(cx.name_of(id), CompletionItemKind::MODULE, &clip(&cx.library.skill(id).listing, 80))
+        item(cx.name_of(id), CompletionItemKind::MODULE, &clip(&cx.analysis.skill(id).listing, 80))
     })
     .collect()
 }

@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use serde_json::json;
-use skill_analysis::context::Context;
-use skill_analysis::finding::Finding;
-use skill_analysis::install::{SkillId, SuiteFile};
-use skill_analysis::queries::{self, Origin, Request, Trial};
 use skill_analysis::review::{self, Hint};
 use skill_analysis::rules::form;
-use skill_analysis::severity::Severity;
-use skill_analysis::span::Span;
+use skill_analysis::{
+    Context, Finding, Origin, Request, Severity, SkillId, Span, SuiteFile, Trial, try_requests,
+};
 use tower_lsp::lsp_types::*;
 
 use crate::lsp::convert;
@@ -30,7 +27,7 @@ pub fn of_document(snapshot: &Snapshot, id: SkillId, file: &Path, open: &Open) -
     if !open.is_skill {
         return of_tests(snapshot, id, file);
     }
-    let mut findings = snapshot.library.findings(id);
+    let mut findings = snapshot.analysis.findings(id);
     // Alone, a skill can only be judged on its form.
     findings.retain(|finding| {
         snapshot.indexed || form::RULES.iter().any(|rule| rule.id == finding.rule)
@@ -55,7 +52,7 @@ fn of_buffer(
 
 /// The line-level findings of `review`, where the settings ask for them.
 pub fn review_hints(snapshot: &Snapshot, open: &Open) -> Vec<Hint> {
-    if snapshot.library.config().review_hints { review::hints(&open.text) } else { Vec::new() }
+    if snapshot.analysis.config().review_hints { review::hints(&open.text) } else { Vec::new() }
 }
 
 pub fn of_hint(open: &Open, hint: &Hint) -> Diagnostic {
@@ -65,7 +62,7 @@ pub fn of_hint(open: &Open, hint: &Hint) -> Diagnostic {
 
 /// All that is published for a skill: its file, open or not, and its open trigger tests.
 pub fn of_skill(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Publication> {
-    let entry = snapshot.library.entry(id);
+    let entry = snapshot.analysis.entry(id);
     let open = snapshot.documents(id).map(|(file, open)| {
         let diagnostics = if open.is_skill {
             of_buffer(snapshot, id, findings, open)
@@ -98,11 +95,11 @@ pub fn of_finding(snapshot: &Snapshot, id: SkillId, finding: &Finding) -> Diagno
     });
     Diagnostic {
         related_information: Some(related.collect()).filter(|related: &Vec<_>| !related.is_empty()),
-        data: finding.rival.map(|rival| json!({"rival": snapshot.library.skill(rival).name})),
+        data: finding.rival.map(|rival| json!({"rival": snapshot.analysis.skill(rival).name})),
         ..diagnostic(
             snapshot.range(id, &finding.span),
             finding.severity,
-            finding.rule,
+            finding.rule.as_str(),
             finding.message.clone(),
         )
     }
@@ -137,12 +134,12 @@ pub fn trials(cx: &Context<'_>, file: &SuiteFile) -> Vec<(Span, Trial)> {
         cases.clone().map(|case| Request::new(&case.query, case.should_trigger, Origin::Authored));
     cases
         .map(|case| case.span.clone())
-        .zip(queries::try_requests(cx.library, cx.id, requests.collect()))
+        .zip(try_requests(cx.analysis, cx.id, requests.collect()))
         .collect()
 }
 
 fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
-    let cx = Context::new(&snapshot.library, id);
+    let cx = Context::new(&snapshot.analysis, id);
     let Some(file) = suite(&cx, file).filter(|_| snapshot.indexed) else { return Vec::new() };
     if let Err(error) = &file.suite {
         let message = format!("These trigger tests can't be read: {}", error.message);
@@ -160,6 +157,6 @@ fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
 pub fn of_trial(cx: &Context<'_>, file: &SuiteFile, span: &Span, trial: &Trial) -> Diagnostic {
     let should = if trial.request.should_fire { "Should" } else { "Should not" };
     let message =
-        format!("{should} fire `{}`, but probably {}.", cx.skill.name, trial.outcome(cx.library));
+        format!("{should} fire `{}`, but probably {}.", cx.skill.name, trial.outcome(cx.analysis));
     diagnostic(convert::text_range(&file.text, span), Severity::High, TRIGGER_TEST, message)
 }

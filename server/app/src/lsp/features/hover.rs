@@ -3,22 +3,17 @@
 use std::cmp::Reverse;
 
 use itertools::{Itertools, izip};
-use skill_analysis::conflict::Conflict;
-use skill_analysis::context::{Context, RIVALS_SHOWN};
 use skill_analysis::description::Trigger;
-use skill_analysis::hosts::parsing::{self, FieldSpec};
-use skill_analysis::install::SkillId;
 use skill_analysis::prose::{and_list, clip, percent, quote};
-use skill_analysis::queries::{self, FIRES, Origin, Request};
-use skill_analysis::risks::{Level, Risk};
-use skill_analysis::span::Span;
-use skill_analysis::text;
-use skill_analysis::trigger_tests::{NAMES, Verdict};
+use skill_analysis::{
+    Conflict, Context, FIRES, FieldSpec, Grade, HEURISTIC_NAMES, Level, Origin, RIVALS_SHOWN,
+    Request, Risk, SkillId, Span, known_field, text, try_requests,
+};
 use tower_lsp::lsp_types::{Hover, HoverContents};
 
 use super::{Cursor, diagnostics, lens};
 use crate::lsp::convert::{self, touches};
-use crate::output::markdown_message as md;
+use crate::render::markdown::markdown_message as md;
 
 /// The most rivals in the description's hover.
 const RIVALS: usize = 3;
@@ -45,7 +40,7 @@ fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
         .find(|field| touches(&(field.key_span.start..field.value_span.end), offset))?;
     let is_listed = field.key_span == skill.anchor() || skill.listing_offset(offset).is_some();
     if !is_listed || !cursor.snapshot.indexed {
-        return Some((field.key_span.clone(), field_page(parsing::field(&field.key)?)));
+        return Some((field.key_span.clone(), field_page(known_field(&field.key)?)));
     }
     let triggers =
         skill.parts.triggers.iter().map(|trigger| (skill.file_span(trigger.span.clone()), trigger));
@@ -75,7 +70,7 @@ pub fn field_page(field: &FieldSpec) -> String {
 }
 
 fn other_skill(cx: &Context<'_>, id: SkillId) -> String {
-    let (entry, overlap) = (cx.library.entry(id), cx.library.index().overlap(cx.id, id));
+    let (entry, overlap) = (cx.analysis.entry(id), cx.analysis.predictor().overlap(cx.id, id));
     let (name, path, listing) =
         (md(&entry.skill.name), md(&entry.path), md(&clip(&entry.skill.listing, 300)));
     format!("**{name}** · {path} · overlap {overlap}\n\n{listing}")
@@ -109,7 +104,7 @@ fn description(cx: &Context<'_>) -> String {
         items,
         format!("{} · {}", lens::summary(cx, &findings), lens::length(cx)),
     ];
-    let basis = if cx.library.embedder().available() {
+    let basis = if cx.analysis.embedder().available() {
         ""
     } else {
         " With no model, scores go by words alone."
@@ -133,12 +128,12 @@ fn risk_items(raised: &[&Risk], all: &[Risk]) -> Vec<String> {
 fn test_items(cx: &Context<'_>) -> Vec<String> {
     const LABELS: [&str; 6] =
         ["keywords", "specificity", "negatives", "first response", "triggers", "length"];
-    let tests = izip!(cx.tests().all(), NAMES, LABELS).filter(|_| cx.is_offered());
+    let tests = izip!(cx.heuristics().all(), HEURISTIC_NAMES, LABELS).filter(|_| cx.is_offered());
     let described = tests.map(|(test, (name, _), label)| {
         (Reverse(test.result), format!("{name} {label} ({})", test.reason))
     });
     let by_result = described.into_group_map().into_iter().sorted_by_key(|(result, _)| *result);
-    let item = |(Reverse(result), each): (Reverse<Verdict>, Vec<String>)| {
+    let item = |(Reverse(result), each): (Reverse<Grade>, Vec<String>)| {
         format!("- {}: {}", ["Skipped", "Pass", "Warn", "Fail"][result as usize], each.join(", "))
     };
     by_result.map(item).collect()
@@ -147,7 +142,7 @@ fn test_items(cx: &Context<'_>) -> Vec<String> {
 fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
     let known = cx.conflicts().iter().find(|conflict| conflict.b == rival).cloned();
     let Conflict { pair, band, .. } =
-        known.unwrap_or_else(|| Conflict::new(cx.library, cx.id, rival));
+        known.unwrap_or_else(|| Conflict::new(cx.analysis, cx.id, rival));
     let (name, parts) = (md(cx.name_of(rival)), pair.collision);
     let reasons = md(&clip(&pair.reasons.iter().take(2).join("; "), 160));
     let reasons = if reasons.is_empty() { reasons } else { format!(": {reasons}") };
@@ -160,7 +155,7 @@ fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
 fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
     let key = text::normalise(&trigger.text);
     let others = cx
-        .library
+        .analysis
         .claimants(cx.id, &key)
         .take(RIVALS_SHOWN)
         .map(|other| format!("`{}`", cx.name_of(other)))
@@ -175,12 +170,9 @@ fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
 
 /// Who wins a request, and why.
 fn routing(cx: &Context<'_>, request: &str) -> String {
-    let trial = queries::try_requests(
-        cx.library,
-        cx.id,
-        vec![Request::new(request, true, Origin::Derived)],
-    )
-    .remove(0);
+    let trial =
+        try_requests(cx.analysis, cx.id, vec![Request::new(request, true, Origin::Derived)])
+            .remove(0);
     let verdict = match trial.lost_to() {
         _ if !trial.reliable => "The languages differ, so the router can't say who wins".to_owned(),
         Some(winner) => format!("`{}` wins", cx.name_of(winner.skill)),
@@ -197,7 +189,7 @@ fn routing(cx: &Context<'_>, request: &str) -> String {
         .chain([(cx.id, trial.probability)])
         .sorted_by(|a, b| b.1.total_cmp(&a.1))
         .map(|(id, probability)| {
-            let why = cx.library.index().explain(&trial.query, id).to_string();
+            let why = cx.analysis.predictor().explain(&trial.query, id).to_string();
             format!(
                 "- {} {}",
                 percent(probability),

@@ -1,11 +1,8 @@
 //! The figures over the description: health, rivals, tests and length.
 
 use serde_json::json;
-use skill_analysis::assessment;
-use skill_analysis::context::Context;
-use skill_analysis::finding::Finding;
 use skill_analysis::prose::count;
-use skill_analysis::queries::Origin;
+use skill_analysis::{Context, Finding, Origin, skill_health};
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, commands};
@@ -44,7 +41,7 @@ fn described(cursor: &Cursor) -> Option<Context<'_>> {
 
 /// "Health 72 · 1 rival · 8/10 trigger tests pass".
 pub fn summary(cx: &Context<'_>, findings: &[Finding]) -> String {
-    let health = assessment::health(findings);
+    let health = skill_health(findings);
     if !cx.is_offered() {
         return format!("Health {health} · not offered to the agent");
     }

@@ -13,11 +13,8 @@ pub mod tools;
 
 use std::path::PathBuf;
 
-use skill_analysis::context::Context;
 use skill_analysis::description::Handoff;
-use skill_analysis::install::SkillId;
-use skill_analysis::skill::Skill;
-use skill_analysis::span::Span;
+use skill_analysis::{Context, Skill, SkillId, Span};
 
 use super::convert::touches;
 use super::snapshot::{Open, Snapshot};
@@ -36,12 +33,12 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn context(&self) -> Context<'_> {
-        Context::new(&self.snapshot.library, self.id)
+        Context::new(&self.snapshot.analysis, self.id)
     }
 
     /// The skill, where the document is its `SKILL.md`.
     pub fn skill(&self) -> Option<&Skill> {
-        self.open.is_skill.then(|| self.snapshot.library.skill(self.id))
+        self.open.is_skill.then(|| self.snapshot.analysis.skill(self.id))
     }
 
     /// The hand-off under the cursor, and its place in the file.
@@ -59,7 +56,7 @@ impl Cursor {
     /// name's place.
     pub fn named_skill(&self) -> Option<(SkillId, Span)> {
         if let Some((handoff, span)) = self.handoff() {
-            return Some((self.snapshot.library.resolve(self.id, &handoff.target)?, span));
+            return Some((self.snapshot.analysis.resolve(self.id, &handoff.target)?, span));
         }
         let skill = self.skill()?;
         let field = skill.frontmatter.field("name")?;

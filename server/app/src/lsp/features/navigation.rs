@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 use skill_analysis::description::Handoff;
-use skill_analysis::install::SkillId;
-use skill_analysis::library::Library;
+use skill_analysis::{Analysis, SkillId};
 use tower_lsp::lsp_types::{Location, Range, SymbolInformation, SymbolKind};
 
 use super::Cursor;
@@ -15,7 +14,8 @@ const MAX_SYMBOLS: usize = 256;
 
 /// From a hand-off to its skill, from a path to its bundled file, and from tests to their skill.
 pub fn definition(cursor: &Cursor) -> Option<Location> {
-    let name_of = |id| cursor.snapshot.location(id, &cursor.snapshot.library.skill(id).name_span());
+    let name_of =
+        |id| cursor.snapshot.location(id, &cursor.snapshot.analysis.skill(id).name_span());
     let Some(skill) = cursor.skill() else { return name_of(cursor.id) };
     if let Some((target, _)) = cursor.named_skill() {
         return name_of(target);
@@ -40,41 +40,41 @@ fn path_at(text: &str, offset: usize) -> &str {
 }
 
 /// Every hand-off to a skill, or to one of its copies.
-pub fn handoffs_to(library: &Library, target: SkillId) -> Vec<(SkillId, &Handoff)> {
-    let all = library
+pub fn handoffs_to(analysis: &Analysis, target: SkillId) -> Vec<(SkillId, &Handoff)> {
+    let all = analysis
         .ids()
-        .flat_map(|id| library.skill(id).parts.handoffs.iter().map(move |handoff| (id, handoff)));
-    let group = |id| library.standing_copy(id);
+        .flat_map(|id| analysis.skill(id).parts.handoffs.iter().map(move |handoff| (id, handoff)));
+    let group = |id| analysis.standing_copy(id);
     all.filter(|(id, handoff)| {
-        library.resolve(*id, &handoff.target).map(group) == Some(group(target))
+        analysis.resolve(*id, &handoff.target).map(group) == Some(group(target))
     })
     .collect()
 }
 
 /// The hand-offs to the skill that is named under the cursor, or else to this one.
 pub fn references(cursor: &Cursor, with_name: bool) -> Option<Vec<Location>> {
-    let (snapshot, library) = (&cursor.snapshot, &cursor.snapshot.library);
+    let (snapshot, analysis) = (&cursor.snapshot, &cursor.snapshot.analysis);
     let target = cursor.named_skill().map_or(cursor.id, |(target, _)| target);
-    let name = with_name.then(|| (target, library.skill(target).name_span()));
-    let handoffs = handoffs_to(library, target)
+    let name = with_name.then(|| (target, analysis.skill(target).name_span()));
+    let handoffs = handoffs_to(analysis, target)
         .into_iter()
-        .map(|(id, handoff)| (id, library.skill(id).file_span(handoff.span.clone())));
+        .map(|(id, handoff)| (id, analysis.skill(id).file_span(handoff.span.clone())));
     name.into_iter().chain(handoffs).map(|(id, span)| snapshot.location(id, &span)).collect()
 }
 
 /// The skills whose names hold the query's characters in order, closest first.
 pub fn symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
-    let (library, query) = (&snapshot.library, query.to_lowercase());
-    let names = library.ids().map(|id| (library.skill(id).name.to_lowercase(), id));
+    let (analysis, query) = (&snapshot.analysis, query.to_lowercase());
+    let names = analysis.ids().map(|id| (analysis.skill(id).name.to_lowercase(), id));
     let matches = names.filter(|(name, _)| {
         let mut rest = name.chars();
         query.chars().filter(|character| *character != ' ').all(|wanted| rest.contains(&wanted))
     });
     let best = matches.sorted_by_key(|(name, id)| {
-        (!name.contains(&query), library.standing_copy(*id) != *id, name.len())
+        (!name.contains(&query), analysis.standing_copy(*id) != *id, name.len())
     });
     let symbol = |(_, id): (String, SkillId)| {
-        let entry = library.entry(id);
+        let entry = analysis.entry(id);
         #[expect(deprecated, reason = "the struct has no other constructor")]
         Some(SymbolInformation {
             name: entry.skill.name.clone(),

@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use skill_analysis::install::SkillId;
-use skill_analysis::library::Library;
 use skill_analysis::rules::form;
-use skill_analysis::span::{Edit, Span};
+use skill_analysis::{Analysis, Edit, SkillId, Span};
 use tower_lsp::lsp_types::{PrepareRenameResponse, WorkspaceEdit};
 
 use super::{Cursor, navigation};
 
 pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
     let (target, span) = cursor.named_skill()?;
-    let placeholder = cursor.snapshot.library.skill(target).name.clone();
+    let placeholder = cursor.snapshot.analysis.skill(target).name.clone();
     Some(PrepareRenameResponse::RangeWithPlaceholder {
         range: cursor.snapshot.range(cursor.id, &span),
         placeholder,
@@ -21,25 +19,25 @@ pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
 
 /// Copies with the same name are renamed too. None of the workspace's own `folders` is moved.
 pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<WorkspaceEdit, String> {
-    let (snapshot, library) = (&cursor.snapshot, &cursor.snapshot.library);
+    let (snapshot, analysis) = (&cursor.snapshot, &cursor.snapshot.analysis);
     let (target, _) =
         cursor.named_skill().ok_or("Put the cursor on a skill's name, or on a hand-off.")?;
-    let old = &library.skill(target).name;
+    let old = &analysis.skill(target).name;
     if let Some(refusal) = refusal(cursor, target, new) {
         return Err(refusal);
     }
-    let is_own = |id: &SkillId| !library.entry(*id).place.read_only;
-    let copies = library.installs().copies(target).iter().copied().filter(is_own);
+    let is_own = |id: &SkillId| !analysis.entry(*id).place.read_only;
+    let copies = analysis.installs().copies(target).iter().copied().filter(is_own);
     let (mut edits, mut moves) = (Vec::new(), Vec::new());
-    for id in copies.filter(|&id| library.skill(id).name == *old) {
-        let (entry, skill) = (library.entry(id), library.skill(id));
+    for id in copies.filter(|&id| analysis.skill(id).name == *old) {
+        let (entry, skill) = (analysis.entry(id), analysis.skill(id));
         let edit = skill.frontmatter.set_text(skill.source.head(), "name", new);
         edits.push((
             id,
             edit.ok_or_else(|| format!("Mend the frontmatter of {} first.", entry.path))?,
         ));
         let greeting = skill.parts.first_response.as_ref();
-        edits.extend(greeting.and_then(|line| renamed_in(library, id, &line.span, old, new)));
+        edits.extend(greeting.and_then(|line| renamed_in(analysis, id, &line.span, old, new)));
 
         let folder = entry
             .file
@@ -57,31 +55,31 @@ pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<Workspa
         }
     }
     let handoffs =
-        navigation::handoffs_to(library, target).into_iter().filter(|(id, _)| is_own(id));
+        navigation::handoffs_to(analysis, target).into_iter().filter(|(id, _)| is_own(id));
     edits.extend(handoffs.filter_map(|(id, handoff)| {
-        [old, &library.skill(target).folder]
+        [old, &analysis.skill(target).folder]
             .into_iter()
-            .find_map(|old| renamed_in(library, id, &handoff.span, old, new))
+            .find_map(|old| renamed_in(analysis, id, &handoff.span, old, new))
     }));
     snapshot.workspace_edit(&edits, moves).ok_or_else(|| "A file has no URI.".into())
 }
 
 fn refusal(cursor: &Cursor, target: SkillId, new: &str) -> Option<String> {
-    let library = &cursor.snapshot.library;
-    let seat = |id| library.installs().seat(id);
-    let namesake = library
-        .named(new)
-        .iter()
-        .find(|&&id| seat(id).group != seat(target).group && seat(id).world == seat(target).world);
+    let analysis = &cursor.snapshot.analysis;
+    let visibility = |id| analysis.installs().visibility(id);
+    let namesake = analysis.named(new).iter().find(|&&id| {
+        visibility(id).group != visibility(target).group
+            && visibility(id).corpus == visibility(target).corpus
+    });
     match (form::name_fault(new), namesake) {
         _ if !cursor.snapshot.indexed => Some("The workspace is still being indexed.".into()),
-        _ if library.entry(target).place.read_only => {
+        _ if analysis.entry(target).place.read_only => {
             Some("An installed skill can't be renamed from here.".into())
         }
         _ if new.is_empty() => Some("A name can't be empty.".into()),
         (Some(fault), _) => Some(format!("A name {fault}.")),
         (None, Some(&other)) => {
-            Some(format!("{} has that name already.", library.entry(other).path))
+            Some(format!("{} has that name already.", analysis.entry(other).path))
         }
         (None, None) => None,
     }
@@ -89,13 +87,13 @@ fn refusal(cursor: &Cursor, target: SkillId, new: &str) -> Option<String> {
 
 /// Replaces `old` within a span of a skill's listing. A valid name needs no escape in any style.
 fn renamed_in(
-    library: &Library,
+    analysis: &Analysis,
     id: SkillId,
     span: &Span,
     old: &str,
     new: &str,
 ) -> Option<(SkillId, Edit)> {
-    let skill = library.skill(id);
+    let skill = analysis.skill(id);
     let start = span.start
         + skill.listing[span.clone()].to_ascii_lowercase().rfind(&old.to_ascii_lowercase())?;
     Some((id, Edit::replace(skill.file_span(start..start + old.len()), new)))

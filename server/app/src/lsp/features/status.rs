@@ -3,11 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use skill_analysis::finding::Finding;
-use skill_analysis::install::SkillId;
-use skill_analysis::library::Library;
-use skill_analysis::severity::Severity;
-use skill_analysis::{assessment, report};
+use skill_analysis::{Analysis, Finding, Severity, SkillId, report, skill_health};
 use tower_lsp::lsp_types::notification::Notification;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,16 +56,16 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, library: &Library, id: SkillId, findings: &[Finding]) {
-        if library.standing_copy(id) == id && !library.entry(id).place.read_only {
-            self.healths.push((id, assessment::health(findings)));
+    pub fn add(&mut self, analysis: &Analysis, id: SkillId, findings: &[Finding]) {
+        if analysis.standing_copy(id) == id && !analysis.entry(id).place.read_only {
+            self.healths.push((id, skill_health(findings)));
             self.severities.extend(findings.iter().map(|finding| finding.severity));
         }
     }
 
-    pub fn report(self, library: &Library, status: &mut Status) {
+    pub fn report(self, analysis: &Analysis, status: &mut Status) {
         (status.skills, status.findings) = (self.healths.len(), self.counts());
-        status.health = report::health(library, self.healths).map(|health| health.round() as u32);
+        status.health = report::health(analysis, self.healths).map(|health| health.round() as u32);
     }
 
     fn counts(&self) -> BTreeMap<Severity, usize> {

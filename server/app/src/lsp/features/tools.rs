@@ -5,16 +5,15 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Value, json};
-use skill_analysis::debug::draft::Draft;
-use skill_analysis::debug::rewrite::Rewrite;
-use skill_analysis::debug::saving;
-use skill_analysis::install::SkillId;
+use skill_analysis::SkillId;
+use skill_analysis::rewrite::Rewrite;
+use skill_analysis::trigger_tests::draft::Draft;
+use skill_analysis::trigger_tests::saving;
 use tempfile::TempDir;
 use tower_lsp::lsp_types::{MessageType, ShowDocumentParams, Url, WorkspaceEdit};
 
 use super::commands::Call;
-use crate::commands::test;
-use crate::files;
+use crate::io::files;
 use crate::lsp::convert;
 
 /// Where pages are written for the editor to open. Only its owner can read it.
@@ -36,7 +35,7 @@ fn pages() -> Result<PathBuf> {
 impl Call {
     /// Writes a Markdown page about a skill, and asks the editor to open it.
     pub(super) fn open_page(&self, id: SkillId, kind: &str, markdown: &str) -> Result<Value> {
-        let name = &self.snapshot.library.skill(id).name;
+        let name = &self.snapshot.analysis.skill(id).name;
         let name: String =
             name.chars().take(64).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
         let file = pages()?.join(format!("{name}.{kind}.md"));
@@ -47,7 +46,7 @@ impl Call {
     }
 
     pub(super) fn rewrite(&self, id: SkillId) -> Result<Value> {
-        let rewrite = Rewrite::new(&self.snapshot.library, id);
+        let rewrite = Rewrite::new(&self.snapshot.analysis, id);
         let fix = rewrite.fix();
         if let Some(fix) = &fix {
             self.apply(
@@ -62,7 +61,7 @@ impl Call {
     }
 
     pub(super) fn draft_tests(&self, id: SkillId) -> Result<Value> {
-        let draft = Draft::new(&self.snapshot.library, id);
+        let draft = Draft::new(&self.snapshot.analysis, id);
         ensure!(!draft.cases.is_empty(), "{}", draft.needs.join(" "));
         let saved = self.save_tests(id, &draft.labelled())?;
         let caution = "These tests were drawn from descriptions, so passing them proves little: put them in your users' words.";
@@ -75,7 +74,7 @@ impl Call {
     pub(super) fn save_tests(&self, id: SkillId, cases: &[(String, bool)]) -> Result<Value> {
         // The library may not have caught up with the last test that was saved.
         let (mut workspace, file) =
-            (self.shared.lock().workspace.clone(), &self.snapshot.library.entry(id).file);
+            (self.shared.lock().workspace.clone(), &self.snapshot.analysis.entry(id).file);
         workspace.rescan();
         let entry = workspace
             .entries()
@@ -92,7 +91,7 @@ impl Call {
                 );
                 self.apply(self.snapshot.replacement(open, &saved.text))?;
             }
-            None => test::save(&saved)?,
+            None => files::save_tests(&saved)?,
         }
         self.shared.update(|state| state.due.disk_changed());
         Ok(json!({"uri": convert::uri(&saved.file), "added": saved.added}))

@@ -1,0 +1,13 @@
+//! What commands and editors ask for, beyond the findings of one skill.
+
+pub mod audit;
+pub mod baseline;
+pub mod compare;
+pub mod coverage;
+mod english;
+pub mod negative;
+pub mod report;
+pub mod review;
+pub mod rewrite;
+pub mod transcript;
+pub mod trigger_tests;

@@ -1,0 +1,60 @@
+//! Other skills' trigger tests, which a rewrite must not break unannounced.
+
+use rayon::prelude::*;
+
+use crate::library::{SkillId, requests};
+use crate::predict::Analysis;
+use crate::predict::trials::{self, FIRES, Trial, probability};
+use crate::syntax::skill::Stems;
+
+pub(crate) struct Bystanders(Vec<(SkillId, Trial, Stems)>);
+
+/// Another skill's test, whose result a change reverses.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Flip {
+    pub skill: SkillId,
+    pub query: String,
+    /// The result after the change.
+    pub passes: bool,
+}
+
+impl Bystanders {
+    /// The tests of every skill that competes with `id`.
+    pub fn new(analysis: &Analysis, id: SkillId) -> Self {
+        let visibility = |id| analysis.installs().visibility(id);
+        let others = analysis.ids().into_par_iter().filter(|&other| {
+            !analysis.entry(other).suites.is_empty() && visibility(id).competes(visibility(other))
+        });
+        let others: Vec<SkillId> = others.collect();
+        let tests = others.into_iter().flat_map(|other| {
+            let trials =
+                trials::try_requests(analysis, other, requests::authored(analysis.entry(other)));
+            trials.into_iter().filter(|trial| trial.reliable).map(move |trial| {
+                let stems = Stems::of(&trial.request.text, trial.query.language);
+                (other, trial, stems)
+            })
+        });
+        Self(tests.collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The tests that go the other way in `after`. With `words`, only those that have one are tried.
+    pub fn flipped(&self, after: &Analysis, words: Option<&Stems>) -> Vec<Flip> {
+        let tried = self
+            .0
+            .par_iter()
+            .filter(|(_, _, stems)| words.is_none_or(|words| words.shared_with(stems) > 0));
+        let flips = tried.filter_map(|(skill, trial, _)| {
+            let fires = probability(after, *skill, &trial.query) >= FIRES;
+            (fires != trial.fires()).then(|| Flip {
+                skill: *skill,
+                query: trial.request.text.clone(),
+                passes: fires == trial.request.should_fire,
+            })
+        });
+        flips.collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! Gathers events into turns: a request, and what the agent did about it.
+
+use super::cues::CUES;
+use super::event::Event;
+use super::listing::{LONGEST_NAME, Listing};
+use super::{Sink, Summary};
+use crate::base::prose::clip;
+
+/// In characters: what is kept of a request, and of the opening of its reply.
+const LONGEST_REQUEST: usize = 1_000;
+const LONGEST_REPLY: usize = 400;
+
+const MOST_LOADS: usize = 16;
+
+/// An agent that reads more skill files than this in one turn is surveying them.
+const MOST_READS: usize = 2;
+
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Turn {
+    /// From 1, as `line` is.
+    pub number: usize,
+    pub line: usize,
+    /// Counts the separate conversations in one file.
+    pub session: usize,
+    /// The host's id for the request, which a resumed session repeats.
+    pub id: Option<String>,
+    /// On one line. Empty when the transcript doesn't record it, as `stream-json` may not.
+    pub request: String,
+    pub is_answered: bool,
+    /// Pasted text shows a load only where it happens to say so.
+    pub is_pasted: bool,
+    /// How the agent's reply opens.
+    pub reply: String,
+    /// One for each skill, in order.
+    pub loads: Vec<Load>,
+    /// The last one before the reply.
+    pub compaction: Option<Compaction>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Load {
+    pub name: String,
+    pub line: usize,
+    pub sign: Sign,
+    /// How many other tools the agent had called in the turn.
+    pub after_calls: usize,
+    /// The host's error, if it didn't load the skill.
+    pub refusal: Option<String>,
+    call: Option<String>,
+}
+
+/// What shows that a skill loaded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// A call of the `Skill` tool.
+    Call,
+    /// A read of its `SKILL.md`.
+    Read,
+    /// The agent's own words in pasted text, whose "name" may be an ordinary word.
+    Mention,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Compaction {
+    pub line: usize,
+    /// The skills that the host put back, if it says.
+    pub restored: Option<Vec<String>>,
+}
+
+impl Load {
+    pub(super) fn mentioned(name: &str, line: usize) -> Self {
+        Self {
+            name: name.into(),
+            line,
+            sign: Sign::Mention,
+            after_calls: 0,
+            refusal: None,
+            call: None,
+        }
+    }
+}
+
+impl Turn {
+    /// The name in a typed `/command`.
+    pub fn command(&self) -> Option<&str> {
+        let name = self.request.strip_prefix('/')?.split(' ').next()?;
+        (!name.is_empty() && !name.contains(['/', '.'])).then_some(name)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Conversation {
+    pub is_pasted: bool,
+    open: Option<Turn>,
+    /// In the open turn: the calls of other tools, and the skills that were edited.
+    calls: usize,
+    edited: Vec<String>,
+    listing: Option<Listing>,
+    /// A listing that came too late for the open turn.
+    next_listing: Option<Listing>,
+    compaction: Option<Compaction>,
+    session: usize,
+    session_id: Option<String>,
+    turns: usize,
+    answered: usize,
+}
+
+impl Conversation {
+    pub fn push(&mut self, line: usize, event: Event, sink: &mut Sink<'_>) {
+        match event {
+            Event::Request { text, id } => {
+                self.close(sink);
+                let turn = self.turn(line);
+                turn.request = clip(&text, LONGEST_REQUEST);
+                turn.id = id.map(|id| clip(&id, LONGEST_NAME));
+            }
+            Event::MoreRequest(text) => {
+                append(&mut self.turn(line).request, &text, LONGEST_REQUEST)
+            }
+            Event::Reply(text) => append(&mut self.answer(line).reply, &text, LONGEST_REPLY),
+            Event::Load { name, sign, call } => self.load(line, &name, sign, call),
+            Event::Edit(name) => {
+                self.calls += 1;
+                if self.edited.len() < MOST_LOADS {
+                    self.edited.push(clip(&name, LONGEST_NAME));
+                }
+            }
+            Event::Work => self.calls += 1,
+            Event::Refusal { call, message } => {
+                let loads = self.open.iter_mut().flat_map(|turn| &mut turn.loads);
+                for load in loads.filter(|load| load.call.as_ref() == Some(&call)) {
+                    load.refusal = Some(clip(&message, LONGEST_NAME));
+                }
+            }
+            Event::Offer { listing, is_update } => {
+                self.offer(Listing { line, ..listing }, is_update)
+            }
+            Event::Compaction => self.compaction = Some(Compaction { line, restored: None }),
+            Event::Restored(names) => {
+                let kept = names.iter().map(|name| clip(name, LONGEST_NAME));
+                let restored = (names.len() <= MOST_LOADS).then(|| kept.collect());
+                if let Some(compaction) = &mut self.compaction {
+                    compaction.restored = restored;
+                }
+            }
+            Event::Start(id) if id != self.session_id => {
+                if self.is_answered() {
+                    self.close(sink);
+                }
+                self.session += usize::from(self.answered > 0);
+                (self.session_id, self.compaction) = (id, None);
+            }
+            Event::Start(_) => {}
+            Event::End => self.close(sink),
+        }
+    }
+
+    pub fn finish(mut self, summary: Summary, sink: &mut Sink<'_>) -> Summary {
+        self.close(sink);
+        Summary { turns: self.turns, answered: self.answered, listing: self.listing, ..summary }
+    }
+
+    fn is_answered(&self) -> bool {
+        self.open.as_ref().is_some_and(|turn| turn.is_answered)
+    }
+
+    /// The open turn, or a new one with no request.
+    fn turn(&mut self, line: usize) -> &mut Turn {
+        let number = self.turns + 1;
+        self.open.get_or_insert_with(|| Turn { number, line, ..Turn::default() })
+    }
+
+    fn answer(&mut self, line: usize) -> &mut Turn {
+        if !self.is_answered() {
+            let compaction = self.compaction.clone();
+            let turn = self.turn(line);
+            (turn.is_answered, turn.compaction) = (true, compaction);
+        }
+        self.turn(line)
+    }
+
+    fn load(&mut self, line: usize, name: &str, sign: Sign, call: Option<String>) {
+        let name = clip(name.trim().trim_start_matches('/'), LONGEST_NAME);
+        let (after_calls, call) = (self.calls, call.filter(|call| call.len() < LONGEST_NAME));
+        let loads = &mut self.answer(line).loads;
+        // A second try replaces one that failed, and a call replaces a weaker sign.
+        let is_outdone =
+            |it: &Load| it.refusal.is_some() || (sign == Sign::Call && it.sign != sign);
+        loads.retain(|load| load.name != name || !is_outdone(load));
+        if !name.is_empty() && loads.len() < MOST_LOADS && loads.iter().all(|it| it.name != name) {
+            loads.push(Load { name, line, sign, after_calls, refusal: None, call });
+        }
+    }
+
+    fn offer(&mut self, mut listing: Listing, is_update: bool) {
+        if is_update {
+            let earlier = self.next_listing.take().or_else(|| self.listing.clone());
+            let mut merged = Listing { line: listing.line, ..earlier.unwrap_or_default() };
+            merged.extend(listing.skills);
+            listing = merged;
+        }
+        let place = if self.is_answered() { &mut self.next_listing } else { &mut self.listing };
+        *place = Some(listing);
+    }
+
+    fn close(&mut self, sink: &mut Sink<'_>) {
+        if let Some(mut turn) = self.open.take() {
+            let reads = turn.loads.iter().filter(|load| load.sign == Sign::Read).count();
+            let is_authoring =
+                reads > MOST_READS || (reads > 0 && CUES.authoring.is_match(&turn.request));
+            turn.loads.retain(|load| {
+                let is_no_load = load.refusal.is_some() || self.edited.contains(&load.name);
+                load.sign != Sign::Read || !(is_authoring || is_no_load)
+            });
+            (turn.session, turn.is_pasted) = (self.session, self.is_pasted);
+            self.turns += 1;
+            self.answered += usize::from(turn.is_answered);
+            sink(turn, self.listing.as_ref());
+        }
+        self.listing = self.next_listing.take().or(self.listing.take());
+        (self.calls, self.edited) = (0, Vec::new());
+    }
+}
+
+fn append(text: &mut String, more: &str, limit: usize) {
+    if !text.ends_with('…') || text.chars().count() < limit / 2 {
+        *text = clip(&format!("{text} {}", clip(more, limit)), limit);
+    }
+}

@@ -1,0 +1,86 @@
+//! Where a skill's new trigger tests go, and what that file then reads.
+
+use std::path::PathBuf;
+
+use crate::base::decode::Encoding;
+use crate::base::source::Position;
+use crate::base::text;
+use crate::library::{Entry, SuiteFile};
+use crate::syntax::suite::{self, Format, SuiteError};
+
+/// A new trigger-test file, from the skill's folder.
+const NEW_FILE: &str = "evals/eval_queries.json";
+
+/// A trigger-test file with cases added.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Saved {
+    /// Relative to the root, as an entry's is.
+    pub path: String,
+    pub file: PathBuf,
+    pub encoding: Encoding,
+    /// The text that `text` was made from: empty for a new file. A caller must not write over a
+    /// file that reads otherwise.
+    pub old: String,
+    pub text: String,
+    /// How many of the cases were new.
+    pub added: usize,
+}
+
+/// The skill's trigger-test file, or a new one, with each of `cases` that no file of its has.
+/// The error names the file, the line and the cause.
+pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, String> {
+    if entry.place.read_only {
+        return Err(format!("{} is an installed skill, and is not changed", entry.path));
+    }
+    if let Some(problem) = problems(entry).next() {
+        return Err(problem);
+    }
+    let known = entry.suites.iter().flat_map(|file| &file.suite).flat_map(|suite| &suite.cases);
+    let mut known: Vec<String> = known.map(|case| text::normalise(&case.query)).collect();
+    let mut new = cases.to_vec();
+    new.retain(|(query, _)| {
+        let key = text::normalise(query);
+        let is_new = !query.trim().is_empty() && !known.contains(&key);
+        known.push(key);
+        is_new
+    });
+
+    let usual = entry.suites.iter().find(|file| file.path.ends_with(NEW_FILE));
+    let mut saved = match usual.or(entry.suites.first()) {
+        Some(file) => Saved {
+            path: file.path.clone(),
+            file: file.file.clone(),
+            encoding: file.encoding,
+            old: file.text.clone(),
+            text: String::new(),
+            added: new.len(),
+        },
+        None => Saved {
+            path: format!(
+                "{}{NEW_FILE}",
+                &entry.path[..entry.path.rfind('/').map_or(0, |at| at + 1)]
+            ),
+            file: entry.file.with_file_name("evals").join("eval_queries.json"),
+            encoding: Encoding::default(),
+            old: String::new(),
+            text: String::new(),
+            added: new.len(),
+        },
+    };
+    let format = Format::of(&saved.path).unwrap_or(Format::Json);
+    saved.text = suite::add_cases(&saved.old, format, &new)
+        .map_err(|error| located(&saved.path, &saved.old, &error))?;
+    Ok(saved)
+}
+
+/// "file:line: cause" for each of a skill's trigger-test files that can't be read.
+pub fn problems(entry: &Entry) -> impl Iterator<Item = String> {
+    entry.suites.iter().filter_map(|file| {
+        let SuiteFile { path, text, suite, .. } = &**file;
+        suite.as_ref().err().map(|error| located(path, text, error))
+    })
+}
+
+fn located(path: &str, text: &str, error: &SuiteError) -> String {
+    format!("{path}:{}: {error}", Position::of(text, error.span.start).line + 1)
+}

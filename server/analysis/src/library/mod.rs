@@ -1,0 +1,34 @@
+//! A workspace's skills: where they live, and so which of them load together.
+//!
+//! A [`Layout`] turns each file's paths into a [`Place`]. [`Installs`] then compares the places:
+//! which files are copies, which trees load alone, whose names clash, and what fits a listing.
+//! Paths here are text, with `/` between folders.
+
+mod budget;
+pub mod config;
+mod copies;
+mod entry;
+mod installs;
+mod layout;
+mod manifest;
+mod namesakes;
+pub mod paths;
+mod place;
+pub mod requests;
+mod signs;
+mod skills;
+mod suite_owners;
+#[cfg(test)]
+mod tests;
+mod visibility;
+
+pub use budget::Budget;
+pub use entry::{Entry, SuiteFile};
+pub use installs::Installs;
+pub use layout::{FoundFile, FoundIn, Layout};
+pub use manifest::{Manifest, ManifestKind, forbids_implicit_use};
+pub use namesakes::{Clash, Outcome};
+pub use place::{Apart, Load, Place, Reason, Scope, Setting};
+pub use skills::Library;
+pub use suite_owners::{SuiteOwners, may_hold_trigger_tests};
+pub use visibility::{SkillId, Visibility};

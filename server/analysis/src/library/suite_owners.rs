@@ -1,0 +1,100 @@
+//! Which skill a trigger-test file belongs to.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Entry, SkillId, copies, paths};
+use crate::syntax::suite::Format;
+
+/// Words that a test file's name may have around its skill's.
+const FILLERS: &str = "activation cases eval evals queries set skill smoke suite test tests train \
+    trigger triggering triggers validation";
+
+/// Whether a file is worth reading for trigger tests. `beside_skill`: a `SKILL.md` is next to it.
+pub fn may_hold_trigger_tests(path_from_workspace: &str, beside_skill: bool) -> bool {
+    let name = paths::name(path_from_workspace);
+    Format::of(name).is_some()
+        && (beside_skill || name.contains("trigger") || evals_folder(path_from_workspace).is_some())
+}
+
+fn evals_folder(path: &str) -> Option<&str> {
+    paths::ancestors(path).skip(1).find(|at| paths::name(at) == "evals")
+}
+
+/// Skills by folder and by name.
+#[derive(Debug, Clone, Default)]
+pub struct SuiteOwners {
+    by_folder: FxHashMap<String, SkillId>,
+    /// Each name's copies with their folders, the one that an author would edit first.
+    by_name: FxHashMap<String, Vec<(SkillId, String)>>,
+    /// Names without their first word, which a whole library often shares; `None` if ambiguous.
+    by_short_name: FxHashMap<String, Option<String>>,
+}
+
+impl SuiteOwners {
+    pub fn new(entries: &[Entry]) -> Self {
+        let mut owners = Self::default();
+        let own = entries.iter().enumerate().filter(|(_, entry)| !entry.place.read_only);
+        for (id, entry) in own.sorted_by_cached_key(|&(_, entry)| copies::editing_order(entry)) {
+            for path in std::iter::once(&entry.path).chain(&entry.place.other_paths) {
+                owners.by_folder.entry(paths::parent(path).to_owned()).or_insert(id);
+            }
+            for name in
+                [&entry.skill.name, &entry.skill.folder].map(|name| key(name)).iter().dedup()
+            {
+                let folder = paths::parent(&entry.path).to_owned();
+                owners.by_name.entry(name.clone()).or_default().push((id, folder));
+                if let Some((_, short)) = name.split_once('-') {
+                    let known = owners.by_short_name.entry(short.to_owned());
+                    known.or_insert_with(|| Some(name.clone())).take_if(|known| known != name);
+                }
+            }
+        }
+        owners
+    }
+
+    pub fn is_beside_a_skill(&self, path: &str) -> bool {
+        self.by_folder.contains_key(paths::parent(path))
+    }
+
+    /// The owner of the file at `path`, given like an entry's. `stated` is a name inside the file.
+    pub fn owner(&self, path: &str, stated: Option<&str>) -> Option<SkillId> {
+        let folder = paths::parent(path);
+        let evals = evals_folder(path);
+        let home = evals.map_or(folder, paths::parent);
+        let resident = self.by_folder.get(folder).or(self.by_folder.get(home)).copied();
+        // A skill at the top of a repository shares `evals` with every other skill there.
+        if resident.is_some() && !(home.is_empty() && evals.is_some()) {
+            return resident;
+        }
+        let stem = paths::name(path).rsplit_once('.').map_or("", |(stem, _)| stem);
+        let folders = evals.and_then(|evals| paths::below(folder, evals)).unwrap_or("").rsplit('/');
+        let labels = stated.into_iter().chain([stem]).chain(folders).flat_map(cores).collect_vec();
+        let short = |label| self.by_name.get(self.by_short_name.get(label)?.as_ref()?);
+        let copies = labels.iter().find_map(|label| self.by_name.get(label));
+        let copies = copies.or_else(|| labels.iter().filter(|_| evals.is_some()).find_map(short));
+        let shared =
+            |other: &str| other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+        let nearest = copies.and_then(|all| all.iter().min_by_key(|copy| Reverse(shared(&copy.1))));
+        nearest.map(|copy| copy.0).or(resident)
+    }
+}
+
+fn key(name: &str) -> String {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).join("-").to_lowercase()
+}
+
+/// `label` as a key, then what is left as fillers are cut from its ends, longest first.
+fn cores(label: &str) -> Vec<String> {
+    let label = key(label.rsplit(':').next().unwrap_or(label));
+    let words = label.split('-').collect_vec();
+    let is_filler = |word: &&&str| FILLERS.split(' ').any(|filler| filler == **word);
+    let lead = words.iter().take_while(is_filler).take(4).count();
+    let tail = words.iter().rev().take_while(is_filler).take(4).count();
+    let cuts = (0..=lead).cartesian_product(0..=tail).filter(|(a, b)| a + b < words.len());
+    // Fillers alone, as in `trigger-tests`, name a skill only when nothing was cut.
+    let cuts = cuts.filter(|(a, b)| lead < words.len() || a + b == 0);
+    cuts.sorted_by_key(|(a, b)| a + b).map(|(a, b)| words[a..words.len() - b].join("-")).collect()
+}

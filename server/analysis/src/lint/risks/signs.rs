@@ -1,0 +1,282 @@
+//! The evidence for each risk.
+
+use itertools::Itertools;
+
+use super::{Level, Mode, Risk, UMBRELLA};
+use crate::base::prose::{count, quote};
+use crate::base::severity::Severity;
+use crate::base::text::{self, Language};
+use crate::library::requests::Origin;
+use crate::lint::context::Context;
+use crate::lint::finding::Finding;
+use crate::lint::heuristics::Grade;
+use crate::lint::rules::{RuleId, placement};
+use crate::predict::conflict::Band;
+use crate::predict::trials::Trial;
+use crate::syntax::body::KEPT_TOKENS;
+
+/// One reason to expect a failure.
+struct Sign {
+    level: Level,
+    evidence: String,
+    fix: String,
+}
+
+fn sign(level: Level, evidence: impl Into<String>, fix: impl Into<String>) -> Sign {
+    Sign { level, evidence: evidence.into(), fix: fix.into() }
+}
+
+impl Context<'_> {
+    /// The risks F1 to F6, given the skill's [`findings`](Self::findings).
+    pub fn risks(&self, findings: &[Finding]) -> [Risk; 6] {
+        let modes = [
+            (Mode::F1, miss(self)),
+            (Mode::F2, false_positive(self)),
+            (Mode::F3, collision(self)),
+            (Mode::F4, hijack(self, findings)),
+            (Mode::F5, dropout(self)),
+            (Mode::F6, delayed_load(self)),
+        ];
+        modes.map(|(mode, own)| {
+            let from_rules = findings.iter().filter_map(|finding| of_finding(finding, mode));
+            let from_rules = from_rules.unique_by(|sign| sign.fix.clone());
+            let signs: Vec<Sign> =
+                from_rules.chain(own).sorted_by(|a, b| b.level.cmp(&a.level)).collect();
+            Risk {
+                mode,
+                level: signs.first().map_or(Level::Low, |sign| sign.level),
+                fix: signs.first().map(|sign| sign.fix.clone()),
+                evidence: signs.into_iter().map(|sign| sign.evidence).collect(),
+                heuristic: mode.is_heuristic(),
+            }
+        })
+    }
+}
+
+/// The sign that a finding is for `mode`, by what its rule says.
+fn of_finding(finding: &Finding, mode: Mode) -> Option<Sign> {
+    let failure = finding.rule.rule().failure.as_ref()?;
+    let level = failure.risk?;
+    let floor = if level == Level::High { Severity::High } else { Severity::Medium };
+    let counts = failure.mode == mode && finding.severity >= floor;
+    counts.then(|| sign(level, &finding.message, failure.advice))
+}
+
+/// The worst of the trials that go wrong in one way. It weighs most when the author wrote it.
+fn wrong_trial(
+    cx: &Context<'_>,
+    kind: impl Fn(&Trial) -> bool,
+    fix: impl Fn(&Trial) -> String,
+) -> Option<Sign> {
+    let wrong: Vec<&Trial> =
+        cx.trials().iter().filter(|trial| cx.is_alarming(trial) && kind(trial)).collect();
+    let worst = wrong.iter().max_by(|a, b| a.error().total_cmp(&b.error()))?;
+    let level = if worst.request.origin == Origin::Authored { Level::High } else { Level::Medium };
+    let more = match wrong.len() - 1 {
+        0 => String::new(),
+        others => format!(" The same goes for {}.", count(others, "other request")),
+    };
+    Some(sign(level, worst.summary(cx.analysis) + &more, fix(worst)))
+}
+
+fn miss(cx: &Context<'_>) -> Vec<Sign> {
+    let add_phrases = "Add the phrases that users type to the description.";
+    let unanswered = |trial: &Trial| trial.request.should_fire && trial.lost_to().is_none();
+    let mut signs = Vec::from_iter(wrong_trial(cx, unanswered, |_| add_phrases.into()));
+    let heuristics = cx.heuristics();
+    if heuristics.specificity.result == Grade::Fail && cx.skill.parts.triggers.is_empty() {
+        let evidence = format!(
+            "It names no trigger, and its specificity is {}.",
+            heuristics.specificity.reason
+        );
+        signs.push(sign(Level::Medium, evidence, add_phrases));
+    }
+    if [&heuristics.keyword_coverage, &heuristics.trigger_coverage]
+        .iter()
+        .all(|test| test.result == Grade::Fail)
+    {
+        let evidence = format!(
+            "It has {}, and no trigger is close to them.",
+            heuristics.keyword_coverage.reason
+        );
+        signs.push(sign(Level::Medium, evidence, add_phrases));
+    }
+    signs
+}
+
+fn false_positive(cx: &Context<'_>) -> Vec<Sign> {
+    let exclude =
+        |_: &Trial| "Name that kind of request after \"Do NOT activate for:\".".to_owned();
+    Vec::from_iter(wrong_trial(cx, |trial| !trial.request.should_fire, exclude))
+}
+
+fn collision(cx: &Context<'_>) -> Vec<Sign> {
+    let signs = cx.conflicts().iter().take(3).map(|conflict| {
+        let name = cx.name_of(conflict.b);
+        let level = if conflict.band >= Band::Fail { Level::High } else { Level::Medium };
+        let fix = if conflict.class.is_some() && conflict.pair.same_intent {
+            format!("Merge it with `{name}`, or give each a job of its own.")
+        } else {
+            format!("Say which requests belong to `{name}`, and hand them over.")
+        };
+        sign(level, format!("Its overlap with `{name}` is {}.", conflict.pair.overlap), fix)
+    });
+    signs.collect()
+}
+
+fn hijack(cx: &Context<'_>, findings: &[Finding]) -> Vec<Sign> {
+    let shadowed = findings
+        .iter()
+        .find(|finding| finding.rule == RuleId::DUPLICATE_NAME && placement::is_shadowed(cx));
+    let mut signs = Vec::from_iter(
+        shadowed.map(|finding| sign(Level::High, &finding.message, "Rename the skill.")),
+    );
+    let taken = |trial: &Trial| trial.request.should_fire && trial.lost_to().is_some();
+    signs.extend(wrong_trial(cx, taken, |trial| {
+        let winner = trial.lost_to().map_or("", |route| cx.name_of(route.skill));
+        format!("Claim that request's phrase here, and exclude it in `{winner}`.")
+    }));
+    for conflict in cx.conflicts() {
+        let [inside, around] = conflict.pair.contained;
+        if inside >= UMBRELLA && around < UMBRELLA {
+            let name = cx.name_of(conflict.b);
+            let evidence = format!("`{name}` is broader, and lists most of this skill's keywords.");
+            signs.push(sign(
+                Level::Medium,
+                evidence,
+                format!("Make `{name}` hand this topic over."),
+            ));
+        }
+    }
+    signs
+}
+
+fn dropout(cx: &Context<'_>) -> Vec<Sign> {
+    let body = &cx.skill.body;
+    let late = body.late_rule.iter().map(|rule| {
+        let line = cx.skill.source.position(rule.span.start).line + 1;
+        let evidence = format!(
+            "The standing rule {} on line {line} is lost after compaction.",
+            quote(&rule.text)
+        );
+        sign(Level::High, evidence, "Move standing rules to the top of the body.")
+    });
+    let long = (body.tokens > KEPT_TOKENS).then(|| {
+        let evidence = format!(
+            "The body is about {} tokens, and only the first 5,000 survive compaction.",
+            body.tokens
+        );
+        sign(Level::Medium, evidence, "Move reference material into bundled files.")
+    });
+    late.chain(long).collect()
+}
+
+fn delayed_load(cx: &Context<'_>) -> Vec<Sign> {
+    let triggers = &cx.skill.parts.triggers;
+    let all_late =
+        triggers.iter().all(|trigger| is_later_step(&trigger.text) || is_jargon(&trigger.text));
+    let Some(first) = triggers
+        .first()
+        .filter(|_| all_late && cx.is_offered() && cx.skill.language == Language::English)
+    else {
+        return Vec::new();
+    };
+    let misses = cx.trials().iter().any(|trial| trial.request.should_fire && cx.is_alarming(trial));
+    let evidence =
+        format!("Its triggers, such as {}, name only later steps or jargon.", quote(&first.text));
+    vec![sign(
+        if misses { Level::High } else { Level::Medium },
+        evidence,
+        "Add the request that a user opens with.",
+    )]
+}
+
+fn is_later_step(trigger: &str) -> bool {
+    const LATER: [&str; 9] = [
+        "after",
+        "afterwards",
+        "once",
+        "already",
+        "finished",
+        "completed",
+        "done",
+        "final",
+        "finalize",
+    ];
+    text::normalise(trigger).split(' ').any(|word| LATER.contains(&word))
+}
+
+/// Whether every word is an identifier, such as `onSubmit` or `max_retries`.
+fn is_jargon(trigger: &str) -> bool {
+    let identifier = |word: &str| {
+        let camel = word.chars().tuple_windows().any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+        word.contains(['_', '('])
+            || word.contains("::")
+            || (camel && word.starts_with(char::is_lowercase))
+    };
+    trigger.split_whitespace().all(identifier)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::requests::Request;
+    use crate::predict::Analysis;
+    use crate::testing::{self, skill_text};
+
+    const TIDES: &str =
+        "Looks up tide times for a harbour. Use when someone asks for high or low water.";
+
+    fn raised(analysis: &Analysis, requests: &[(&str, bool)]) -> Vec<(Mode, Level)> {
+        let requests =
+            requests.iter().map(|(text, fire)| Request::new(*text, *fire, Origin::Authored));
+        let cx = Context::with_requests(analysis, 0, requests.collect());
+        let raised = cx.risks(&cx.findings()).into_iter().filter(|risk| risk.level > Level::Low);
+        raised
+            .inspect(|risk| assert!(risk.fix.is_some() && !risk.evidence.is_empty()))
+            .map(|risk| (risk.mode, risk.level))
+            .collect()
+    }
+
+    #[test]
+    fn each_wrong_request_raises_its_own_mode() {
+        let analysis = testing::described(&[
+            ("tides", TIDES),
+            ("bread", "Suggests bread recipes by flour type."),
+        ]);
+        assert_eq!(raised(&analysis, &[("tide times for the harbour", true)]), []);
+        assert_eq!(
+            raised(&analysis, &[("can I launch my dinghy", true)]),
+            [(Mode::F1, Level::High)]
+        );
+        assert_eq!(
+            raised(&analysis, &[("tide times for the harbour", false)]),
+            [(Mode::F2, Level::High)]
+        );
+        assert_eq!(
+            raised(&analysis, &[("bread recipes for rye flour", true)]),
+            [(Mode::F4, Level::High)]
+        );
+    }
+
+    #[test]
+    fn twins_collide() {
+        let analysis = testing::described(&[("tides", TIDES), ("tide-times", TIDES)]);
+        assert!(raised(&analysis, &[]).contains(&(Mode::F3, Level::High)));
+    }
+
+    #[test]
+    fn a_long_body_drops_out() {
+        let text = skill_text("demo", TIDES) + &"Read the table for the day.\n".repeat(1500);
+        assert_eq!(raised(&testing::single(&text, &[]), &[]), [(Mode::F5, Level::Medium)]);
+    }
+
+    #[test]
+    fn triggers_for_later_steps_load_late() {
+        let late = "Converts tide tables. Use when user says: \"after the survey is finished\", \"datum_offset\".";
+        assert_eq!(
+            raised(&testing::described(&[("tides", late)]), &[]),
+            [(Mode::F6, Level::Medium)]
+        );
+    }
+}

@@ -1,0 +1,57 @@
+use super::offer;
+use crate::base::decode::Encoding;
+use crate::base::severity::Severity;
+use crate::base::span::Edit;
+use crate::lint::context::Context;
+use crate::lint::finding::{Finding, Fix};
+use crate::lint::rules::{Identity, Rule, RuleId};
+use crate::syntax::frontmatter::mark_length;
+
+impl RuleId {
+    pub const BYTE_ORDER_MARK: Self = Self("byte-order-mark");
+}
+
+pub static RULE: Rule = Rule {
+    id: RuleId::BYTE_ORDER_MARK,
+    summary: "An invisible byte order mark opens the file",
+    severity: "medium",
+    page: "\
+Some Windows editors and PowerShell put three invisible bytes at the start of a UTF-8 file. A host \
+that expects `---` first then finds no frontmatter. The Agent Skills validator rejects the file, \
+Claude Code skipped it before 2.1.239, and Codex and Gemini CLI probably do.
+
+The fix removes the mark. In an editor that hides it, save the file as UTF-8 without BOM.",
+    failure: None,
+    identity: Identity::Skill,
+    needs_file: false,
+    check,
+    fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let length = mark_length(cx.skill.source.head());
+    // In any other encoding, the mark is part of a larger problem.
+    if length == 0 || cx.skill.encoding != Encoding::Utf8 {
+        return Vec::new();
+    }
+    let message = "The file starts with an invisible byte order mark. Claude Code before 2.1.239 skips \
+                   such a skill, and Codex and Gemini CLI may.";
+    vec![Finding::new(Severity::Medium, 0..length, message)]
+}
+
+fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
+    offer(cx, true, "Remove the byte order mark", Some(Edit::delete(finding.span.clone())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+
+    #[test]
+    fn the_mark_is_the_only_finding_and_is_removed() {
+        let text = format!("\u{feff}{}", file(&format!("name: demo\n{GOOD}")));
+        assert_eq!(found(&text, &[]), "byte-order-mark medium \u{feff}");
+        assert_eq!(fixed(&RULE, &text, &[]), (text[3..].to_owned(), true));
+    }
+}

@@ -1,0 +1,37 @@
+use crate::base::prose::and_list;
+use crate::lint::context::Context;
+use crate::lint::finding::Finding;
+use crate::lint::risks::Mode;
+use crate::lint::rules::{Failure, Identity, Rule, RuleId, no_fix};
+
+impl RuleId {
+    pub const SPECIFICITY: Self = Self("specificity");
+}
+
+pub static RULE: Rule = Rule {
+    id: RuleId::SPECIFICITY,
+    summary: "T2: the description gives little to match on",
+    severity: super::HINT,
+    page: "\
+T2 gives two points each for nouns of the skill's domain, five or more trigger phrases and a First \
+response line, and one each for three or more sentences and a verb that names the job. Seven \
+passes, four warns, and less fails. Only English is judged.
+
+Most descriptions that work fall short of seven, so read it as a list of what could be added.",
+    failure: Some(Failure {
+        mode: Mode::F1,
+        risk: None,
+        advice: "Add the phrases that users type to the description.",
+    }),
+    identity: Identity::Skill,
+    needs_file: false,
+    check,
+    fix: no_fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let test = &cx.heuristics().specificity;
+    Vec::from_iter(super::hint(cx, test, || {
+        format!("T2: {}; 7 passes. It lacks {}.", test.reason, and_list(&test.lacks))
+    }))
+}

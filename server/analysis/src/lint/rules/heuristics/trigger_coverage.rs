@@ -1,0 +1,70 @@
+use itertools::Itertools;
+
+use crate::base::prose::quote;
+use crate::lint::context::Context;
+use crate::lint::finding::{Finding, Fix};
+use crate::lint::fixes::triggers;
+use crate::lint::heuristics::{Detail, QueryResult};
+use crate::lint::risks::Mode;
+use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+
+impl RuleId {
+    pub const TRIGGER_COVERAGE: Self = Self("trigger-coverage");
+}
+
+pub static RULE: Rule = Rule {
+    id: RuleId::TRIGGER_COVERAGE,
+    summary: "T5: no trigger phrase is close in meaning to a request",
+    severity: super::HINT_OR_LOUDER,
+    page: "\
+T5 is the embedding cosine between a request and the closest trigger phrase; a description with no \
+triggers is matched by its opening sentences. With several requests it is their median: 0.75 \
+passes, 0.50 warns, and less fails. Without the model it is skipped.
+
+Long requests score low even when they work, so this is a hint until the router too expects a \
+request to miss, and `keyword-coverage` hasn't already reported it. Add a trigger in the words \
+that users choose.",
+    failure: Some(Failure {
+        mode: Mode::F1,
+        risk: None,
+        advice: "Add the phrases that users type to the description.",
+    }),
+    identity: Identity::Skill,
+    needs_file: false,
+    check,
+    fix,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let (test, by_words) = (&cx.heuristics().trigger_coverage, &cx.heuristics().keyword_coverage);
+    let closest = |query: &QueryResult| match &query.detail {
+        Detail::ClosestTrigger(phrase) => format!("{} (cosine {:.2})", quote(phrase), query.value),
+        _ => String::new(),
+    };
+    let reported = |query: &QueryResult| {
+        by_words
+            .queries
+            .iter()
+            .any(|other| other.trial == query.trial && other.result.falls_short())
+    };
+    let advice = |query: &QueryResult| format!(" The closest trigger is {}.", closest(query));
+    super::on_queries(
+        cx,
+        test,
+        |query, _| !reported(query),
+        advice,
+        |worst| {
+            let (request, closest) = (quote(&worst.query), closest(worst));
+            format!(
+                "T5: {}; 0.75 passes. The trigger closest to {request} is {closest}.",
+                test.reason
+            )
+        },
+    )
+}
+
+fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
+    let short =
+        super::shortfalls(cx, &cx.heuristics().trigger_coverage).map(|(query, _)| query.trial);
+    Vec::from_iter(triggers::for_trials(cx, &short.collect_vec()))
+}

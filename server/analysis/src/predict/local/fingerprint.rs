@@ -1,0 +1,214 @@
+//! What scoring needs of one listing.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::bag::Bag;
+use super::cues;
+use super::keys::{Key, key, key_set};
+use super::packed::{Nibbles, Sum};
+use super::wording::{Wording, clipped};
+use crate::base::text::{self, Language};
+use crate::predict::embedding::{Embedder, Embedding, Vector};
+use crate::syntax::description::TriggerKind;
+use crate::syntax::skill::Skill;
+
+/// The most triggers, phrases and exclusions that are read from one listing.
+const MOST_PHRASES: usize = 64;
+
+/// Skills embedded in one call. It bounds the memory that full word vectors take.
+const BATCH: usize = 512;
+
+/// A phrase that a skill claims as a trigger.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Claim {
+    pub text: Box<str>,
+    /// The same for phrases that differ only in case, spacing and punctuation.
+    pub key: Key,
+    pub quoted: bool,
+    /// The places of its words in the profile's bag.
+    pub terms: Box<[u16]>,
+}
+
+/// One listing's terms and vectors: a pure function of its name, its text and the model.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fingerprint {
+    pub(super) name: String,
+    pub(super) language: Language,
+    /// The name and the listing, without exclusions and hand-offs.
+    pub(super) bag: Bag,
+    /// The places in `bag` of the name's words.
+    pub(super) name_terms: Box<[u16]>,
+    /// The places in `bag` of each phrase's words.
+    pub(super) phrases: Vec<Box<[u16]>>,
+    pub(super) claims: Vec<Claim>,
+    pub(super) exclusions: Vec<Bag>,
+    pub(super) grams: Vec<Key>,
+    pub(super) gram_counts: Vec<u8>,
+    pub(super) bigrams: Vec<Key>,
+    pub(super) trigrams: Vec<Key>,
+    /// The meaning of the positive text, and that of the name.
+    pub(super) sentence: Option<Vector>,
+    pub(super) title: Option<Vector>,
+    /// The meaning of each phrase, with its cosine to `sentence`.
+    pub(super) meanings: Vec<(Nibbles, f32)>,
+    pub(super) has_command: bool,
+    /// The stems of what it says comes before or after it.
+    pub(super) other_stages: Vec<Key>,
+    /// The name, as another skill would give it.
+    alias: Key,
+    handoffs: Vec<Key>,
+    /// The listing's hyphenated words, which may be other skills' names.
+    mentions: Vec<Key>,
+    complete: bool,
+}
+
+type Answers = [Option<Arc<Embedding>>];
+
+impl Fingerprint {
+    /// The profile of each skill, in order.
+    pub fn build(skills: &[&Skill], embedder: &dyn Embedder) -> Vec<Arc<Self>> {
+        let batch = |skills: &[&Skill]| -> Vec<Arc<Self>> {
+            let texts: Vec<_> = skills.par_iter().map(|skill| texts(skill)).collect();
+            let wanted = skills.iter().zip(&texts).map(|(s, texts)| wanted(s, texts, embedder));
+            let wanted = wanted.collect_vec();
+            let mut answers = embedder.embed(&wanted.concat()).into_iter();
+            let answers = wanted.iter().map(|own| answers.by_ref().take(own.len()).collect_vec());
+            let inputs = skills.par_iter().zip(&texts).zip(answers.collect_vec());
+            inputs.map(|((skill, texts), own)| Arc::new(Self::new(skill, texts, &own))).collect()
+        };
+        skills.chunks(BATCH).flat_map(batch).collect()
+    }
+
+    /// The profile of `skill`, a later draft of this one. It keeps these vectors where the
+    /// embedder has none yet, so that scores don't jump while the author types.
+    pub fn edited(&self, skill: &Skill, embedder: &dyn Embedder) -> Self {
+        let texts = texts(skill);
+        let mut next = Self::new(skill, &texts, &embedder.embed(&wanted(skill, &texts, embedder)));
+        if !next.complete {
+            next.title = next.title.or_else(|| self.title.clone());
+            if next.sentence.is_none() {
+                next.bag.inherit(&self.bag);
+                next.bag.topic.clone_from(&self.bag.topic);
+                next.sentence.clone_from(&self.sentence);
+                next.meanings.clone_from(&self.meanings);
+            }
+            for exclusion in next.exclusions.iter_mut().filter(|bag| bag.topic.is_none()) {
+                self.exclusions.iter().for_each(|earlier| exclusion.inherit(earlier));
+            }
+        }
+        next
+    }
+
+    /// Whether every vector that it wants is present, and its own.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    pub(super) fn hands_to(&self, other: &Self) -> bool {
+        self.handoffs.contains(&other.alias)
+    }
+
+    /// The places in `bag` of the name's words that `other`'s name lacks.
+    pub(super) fn name_beside(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let is_theirs =
+            |key| other.name_terms.iter().any(|&at| other.bag.keys[usize::from(at)] == key);
+        let places = self.name_terms.iter().map(|&at| usize::from(at));
+        places.filter(move |&at| !is_theirs(self.bag.keys[at]))
+    }
+
+    /// Whether the listing has `other`'s name, in a hand-off or not.
+    pub(super) fn names(&self, other: &Self) -> bool {
+        self.hands_to(other) || (self.alias != other.alias && self.mentions.contains(&other.alias))
+    }
+
+    /// `answers` has one entry for each of `texts`, or is empty.
+    fn new(skill: &Skill, texts: &[String], answers: &Answers) -> Self {
+        let (language, parts) = (skill.language, &skill.parts);
+        let read = |text, embedding: Option<&Embedding>| {
+            let wording = Wording::of(text, language);
+            let mut bag = Bag::new(&wording);
+            let vectors = embedding.map(|embedding| bag.attach(&wording, embedding));
+            (bag, wording, vectors.unwrap_or_default())
+        };
+        let answer = |at: usize| answers.get(at)?.as_deref();
+        let whole = format!("{}. {}", texts[0], texts[1]);
+        let embedding = answer(1).map(|text| joined(answer(0), text, whole.len() - texts[1].len()));
+        let (bag, wording, vectors) = read(&whole, embedding.as_ref());
+        let sentence = embedding.map(|embedding| embedding.sentence);
+        let title = clipped(&skill.name).len();
+        let phrases = wording.phrases.iter().map(|words| bag.places(words));
+        let phrases = phrases.filter(|terms| !terms.is_empty()).take(MOST_PHRASES).collect_vec();
+        let meaning = |terms: &[u16]| {
+            let (sentence, mut sum) = (sentence.as_ref()?, Sum::ZERO);
+            for at in terms.iter().map(|&at| usize::from(at)) {
+                sum.add(vectors[at].as_ref()?, bag.terms[at].rarity);
+            }
+            let packed = Nibbles::of(&sum)?;
+            let cosine = packed.cosine(sentence);
+            Some((packed, cosine))
+        };
+        let mut meanings = phrases.iter().filter_map(|terms| meaning(terms)).collect_vec();
+        meanings.shrink_to_fit();
+        let claims = parts.triggers.iter().take(MOST_PHRASES).map(|trigger| Claim {
+            text: trigger.text.as_str().into(),
+            key: key(text::normalise(&trigger.text)),
+            quoted: trigger.kind == TriggerKind::Quoted,
+            terms: bag.places(&text::words(clipped(&trigger.text), language)),
+        });
+        let tokens = clipped(&skill.listing).split(|c: char| !c.is_alphanumeric() && c != '-');
+        let (grams, gram_counts) = wording.grams();
+        Self {
+            name: skill.name.clone(),
+            language,
+            name_terms: bag.places(wording.words().take_while(|word| word.span.start < title)),
+            claims: claims.filter(|claim| !claim.terms.is_empty()).unique_by(|c| c.key).collect(),
+            exclusions: (2..texts.len()).map(|at| read(&texts[at], answer(at)).0).collect(),
+            bigrams: wording.bigrams(title),
+            trigrams: wording.trigrams(title),
+            alias: alias(&skill.name),
+            handoffs: key_set(parts.handoffs.iter().map(|handoff| alias(&handoff.target))),
+            mentions: key_set(tokens.filter(|token| token.contains('-')).map(alias)),
+            complete: answers.iter().all(Option::is_some),
+            bag,
+            phrases,
+            grams,
+            gram_counts,
+            sentence,
+            title: answer(0).map(|name| name.sentence.clone()),
+            has_command: cues::has_command(clipped(&skill.listing)),
+            other_stages: cues::other_stages(&wording),
+            meanings,
+        }
+    }
+}
+
+/// The name, the positive text, then each exclusion.
+fn texts(skill: &Skill) -> Vec<String> {
+    let title = clipped(&skill.name).replace(['-', '_', ':'], " ");
+    let positive = text::one_line(clipped(&skill.parts.positive_text(&skill.listing)));
+    let exclusions = skill.parts.exclusions.iter().take(MOST_PHRASES);
+    let exclusions = exclusions.map(|phrase| text::one_line(clipped(&phrase.text)));
+    [title, positive].into_iter().chain(exclusions).collect()
+}
+
+/// The words of a name, then those of a text that starts at the byte `start`, with its meaning.
+fn joined(name: Option<&Embedding>, text: &Embedding, start: usize) -> Embedding {
+    let moved =
+        text.words.iter().map(|(at, word)| (at.start + start..at.end + start, word.clone()));
+    let words = name.iter().flat_map(|name| name.words.iter().cloned()).chain(moved);
+    Embedding { sentence: text.sentence.clone(), words: words.collect() }
+}
+
+fn wanted<'a>(skill: &Skill, texts: &'a [String], embedder: &dyn Embedder) -> Vec<&'a str> {
+    let understood = embedder.available() && embedder.understands(skill.language);
+    texts.iter().filter(|_| understood).map(String::as_str).collect()
+}
+
+/// A skill's name without its plugin, slash, case or separators.
+fn alias(name: &str) -> Key {
+    let bare = name.rsplit([':', '/']).next().unwrap_or(name);
+    key(bare.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
+}

@@ -1,0 +1,141 @@
+//! How well one listing fits one request, whatever its rivals say.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::bag::{Bag, closeness};
+use super::keys::{common, largest, mean, ramp, ratio};
+use super::packed;
+use super::query::Query;
+use super::statistics::{Statistics, Weighing};
+use super::weights::FIT;
+use super::wording::damped;
+use crate::predict::local::corpus::Doc;
+
+/// Past this likeness a listing's word is covered. Sameness is the letters' business.
+const COVERED: f32 = 0.7;
+
+/// A trigger counts in full when its words are together this telling.
+const FULL_TRIGGER: f32 = 1.7;
+
+/// The topic cosine of a listing that has no vectors yet: about what chance gives.
+const UNKNOWN_TOPIC: f32 = 0.2;
+
+/// The signals of one listing for one request.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Measure {
+    /// In the order of [`FIT`]:
+    /// - the TF-IDF cosine of runs of four characters;
+    /// - how closely the listing covers the request's words, and the request the listing's;
+    /// - the cosine of their topics;
+    /// - whether the listing has the request's first word;
+    /// - the word pairs that they share;
+    /// - how closely the request covers the best trigger;
+    /// - how much of the match is on words that the request refuses.
+    pub fit: [f32; FIT.len()],
+    pub(super) against: Against,
+}
+
+/// How far a listing's exclusions speak against a request.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+pub struct Against {
+    /// How much better they cover its words than the rest of the listing does.
+    pub excluded: f32,
+    /// How fully it says one of them.
+    pub named: f32,
+    /// How much nearer one of them is to its topic than the listing is.
+    pub nearer: f32,
+}
+
+/// A query, weighed in one library.
+pub struct WeighedQuery<'a> {
+    pub query: &'a Query,
+    pub statistics: &'a Statistics,
+    pub weighing: Weighing,
+    /// How telling each word is, with filler counting little.
+    pub weights: Vec<f32>,
+    /// Each character run's squared IDF, over the length of the query's vector.
+    grams: Vec<f32>,
+}
+
+impl<'a> WeighedQuery<'a> {
+    pub fn new(query: &'a Query, statistics: &'a Statistics) -> Self {
+        let mut grams = query.grams.iter().map(|&g| statistics.gram_idf(g).powi(2)).collect_vec();
+        let length = grams.iter().sum::<f32>().sqrt();
+        grams.iter_mut().for_each(|value| *value /= length);
+        let weighing = statistics.weigh(&query.bag);
+        let terms = query.bag.terms.iter().zip(&weighing.salience);
+        let weights = terms.map(|(term, salience)| salience * term.substance()).collect();
+        Self { query, statistics, weighing, weights, grams }
+    }
+
+    pub fn measure(&self, doc: &Doc) -> Measure {
+        let (query, fingerprint, salience) = (self.query, &doc.fingerprint, &doc.weighing.salience);
+        let (forth, back) = query.bag.align(&fingerprint.bag);
+        let asked = query.bag.terms.iter().zip(&self.weights).zip(&forth);
+        let covered = asked.map(|((term, w), &best)| (closeness(best), w * term.prominence()));
+        let listed = fingerprint.bag.terms.iter().zip(salience).zip(&back);
+        let covers = listed.map(|((term, salience), best)| {
+            (best.min(COVERED), salience * damped(term.count) * term.prominence())
+        });
+        let topic = packed::cosine(&query.bag.topic, &fingerprint.bag.topic);
+        let triggers = fingerprint.claims.iter().map(|claim| {
+            let (share, weight) = coverage(&claim.terms, &back, salience);
+            share * ramp(weight, 0.0, FULL_TRIGGER)
+        });
+        let (refused, refused_weight) = coverage(&query.refused, &forth, &self.weights);
+        let fit = [
+            self.letters(doc),
+            mean(covered),
+            mean(covers),
+            topic.unwrap_or(if query.bag.topic.is_some() { UNKNOWN_TOPIC } else { 0.0 }),
+            f32::from(query.lead.is_some_and(|lead| fingerprint.bag.has(lead))),
+            (common(&query.bigrams, &fingerprint.bigrams).count() as f32).ln_1p(),
+            largest(triggers),
+            ratio(refused * refused_weight, self.weights.iter().sum()),
+        ];
+        let each = fingerprint.exclusions.iter().map(|bag| self.against(bag, doc, &forth));
+        let against = each.fold(Against::default(), |a, b| Against {
+            excluded: a.excluded.max(b.excluded),
+            named: a.named.max(b.named),
+            nearer: a.nearer.max(b.nearer),
+        });
+        Measure { fit, against }
+    }
+
+    /// `claimed` is each request word's best likeness in what `doc` claims.
+    pub fn against(&self, exclusion: &Bag, doc: &Doc, claimed: &[f32]) -> Against {
+        let (asked, listed) = (&self.query.bag, &doc.fingerprint.bag);
+        let (forth, back) = asked.align(exclusion);
+        let gains = forth.iter().zip(claimed).map(|(excluded, claimed)| excluded - claimed);
+        let gains = gains.map(|gain| gain.max(gain / 4.0)).zip(self.weights.iter().copied());
+        // The words that the skill also claims say little about what it excludes.
+        let words = exclusion.terms.iter().zip(&exclusion.keys).zip(&back);
+        let said = words.map(|((term, &key), &best)| {
+            let novelty = if listed.has(key) { 0.25 } else { 1.0 };
+            (closeness(best), term.rarity * term.substance() * novelty)
+        });
+        let nearer = packed::cosine(&asked.topic, &exclusion.topic)
+            .zip(packed::cosine(&asked.topic, &listed.topic))
+            .map_or(0.0, |(excluded, claimed)| excluded - claimed);
+        Against { excluded: mean(gains), named: ramp(mean(said), 0.3, 1.0), nearer }
+    }
+
+    fn letters(&self, doc: &Doc) -> f32 {
+        let (keys, counts) = (&doc.fingerprint.grams, &doc.fingerprint.gram_counts);
+        let length = doc.gram_length.get_or_init(|| {
+            let values = keys.iter().zip(counts);
+            let values = values.map(|(&key, &count)| self.statistics.gram_idf(key) * damped(count));
+            values.map(|value| value * value).sum::<f32>().sqrt()
+        });
+        let shared = common(&self.query.grams, keys);
+        ratio(shared.map(|(own, theirs)| self.grams[own] * damped(counts[theirs])).sum(), *length)
+    }
+}
+
+/// How closely the words at `places` are matched, and their total weight.
+pub fn coverage(places: &[u16], likeness: &[f32], weights: &[f32]) -> (f32, f32) {
+    let places = places.iter().map(|&at| usize::from(at));
+    let share = mean(places.clone().map(|at| (closeness(likeness[at]), weights[at])));
+    (share, places.map(|at| weights[at]).sum())
+}

@@ -1,0 +1,174 @@
+//! A library's profiles, set against each other.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::statistics::Statistics;
+use super::{Explanation, Pair, Query, Route, packed};
+use crate::hosts::HostSet;
+use crate::library::{SkillId, Visibility};
+use crate::predict::Predictor;
+use crate::predict::local::corpus::{Corpus, Doc, Member, Probe};
+use crate::predict::local::fingerprint::Fingerprint;
+
+/// Up to this many skills, one edit moves the word statistics enough to recount them.
+const SMALL: usize = 64;
+
+const NEIGHBOURS: usize = 6;
+
+/// Scores for one library. It is a pure function of its skills, and cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Index {
+    base: Arc<Base>,
+    /// Skills that stand in for those of the base, weighed by its statistics.
+    changes: BTreeMap<SkillId, Arc<Doc>>,
+}
+
+#[derive(Debug)]
+struct Base {
+    docs: Vec<Doc>,
+    corpora: BTreeMap<u32, Corpus>,
+}
+
+impl Index {
+    /// A skill's id is its position in `docs`.
+    pub fn new(docs: Vec<(Arc<Fingerprint>, Visibility)>) -> Self {
+        let rosters = rosters(&docs);
+        let counted = |members: &[Member]| {
+            let firsts = members.iter().filter(|member| member.taken.is_empty());
+            Statistics::new(&firsts.map(|member| &*docs[member.id].0).collect_vec())
+        };
+        let statistics: BTreeMap<u32, Statistics> =
+            rosters.iter().map(|(&corpus, members)| (corpus, counted(members))).collect();
+        let docs = docs
+            .into_iter()
+            .map(|(fingerprint, visibility)| {
+                Doc::new(fingerprint, visibility, &statistics[&visibility.corpus])
+            })
+            .collect_vec();
+        let corpora = statistics
+            .into_iter()
+            .zip(rosters.into_values())
+            .map(|((corpus, statistics), members)| {
+                (corpus, Corpus::new(statistics, members, &docs))
+            })
+            .collect();
+        Self { base: Arc::new(Base { docs, corpora }), changes: BTreeMap::new() }
+    }
+
+    /// The library as it would be with these profiles. In a large library the word statistics
+    /// stay as they were, so scores may differ slightly from those of a new index.
+    pub fn with(&self, changes: Vec<(SkillId, Arc<Fingerprint>)>) -> Self {
+        if self.base.docs.len() <= SMALL {
+            let mut docs =
+                self.base.docs.iter().map(|d| (d.fingerprint.clone(), d.visibility)).collect_vec();
+            for (id, fingerprint) in changes {
+                docs[id].0 = fingerprint;
+            }
+            return Self::new(docs);
+        }
+        let mut next = self.clone();
+        for (id, fingerprint) in changes {
+            let doc =
+                Doc::new(fingerprint, self.doc(id).visibility, &self.corpus_of(id).statistics);
+            next.changes.insert(id, Arc::new(doc));
+        }
+        next
+    }
+
+    pub fn fingerprint(&self, id: SkillId) -> &Arc<Fingerprint> {
+        &self.doc(id).fingerprint
+    }
+
+    /// Whether no skill stands in for one of the base.
+    pub(super) fn is_settled(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub(super) fn is_changed(&self, id: SkillId) -> bool {
+        self.changes.contains_key(&id)
+    }
+
+    pub(super) fn doc(&self, id: SkillId) -> &Doc {
+        self.changes.get(&id).map_or(&self.base.docs[id], |doc| doc)
+    }
+
+    pub(super) fn corpus(&self, corpus: u32) -> &Corpus {
+        &self.base.corpora[&corpus]
+    }
+
+    pub(super) fn corpus_of(&self, id: SkillId) -> &Corpus {
+        self.corpus(self.base.docs[id].visibility.corpus)
+    }
+
+    /// The cheap pass over a world, with the changed skills as they now are.
+    pub(super) fn scan(&self, corpus: &Corpus, probe: &Probe, meaning: f32) -> Vec<f32> {
+        let mut scores = corpus.scan(probe, meaning);
+        for (&id, doc) in &self.changes {
+            if let Some(slot) = corpus.slot(id) {
+                scores[slot] = probe.score(doc, meaning);
+            }
+        }
+        scores
+    }
+
+    /// The few competing groups nearest to `id` in meaning, nearest first, with their cosines.
+    /// Like the word statistics, they are found among the skills of the base.
+    pub(super) fn neighbours(&self, id: SkillId) -> &[(SkillId, f32)] {
+        let (doc, corpus) = (self.doc(id), self.corpus_of(id));
+        doc.neighbours.get_or_init(|| {
+            let scores = corpus.scan(&Probe { keys: &[], ..doc.probe() }, 1.0);
+            let near =
+                corpus.best(&scores, doc.visibility.hosts, Some(doc.visibility.group), NEIGHBOURS);
+            let exact = near.iter().map(|near| &self.base.docs[near.0]).filter_map(|other| {
+                let cosine =
+                    packed::cosine(&doc.fingerprint.bag.topic, &other.fingerprint.bag.topic)?;
+                Some((other.visibility.group, cosine))
+            });
+            exact.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
+        })
+    }
+}
+
+impl Predictor for Index {
+    fn route(&self, query: &Query, among: Option<SkillId>, top: usize) -> Vec<Route> {
+        Index::route(self, query, among, top)
+    }
+
+    fn explain(&self, query: &Query, id: SkillId) -> Explanation {
+        Index::explain(self, query, id)
+    }
+
+    fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
+        Index::rivals(self, id)
+    }
+
+    fn overlap(&self, a: SkillId, b: SkillId) -> u8 {
+        Index::overlap(self, a, b)
+    }
+
+    fn pair(&self, a: SkillId, b: SkillId) -> Pair {
+        Index::pair(self, a, b)
+    }
+}
+
+/// Each corpus's members. A copy is one only if it reaches a host that no earlier copy does.
+fn rosters(docs: &[(Arc<Fingerprint>, Visibility)]) -> BTreeMap<u32, Vec<Member>> {
+    let mut rosters = BTreeMap::from([(0, Vec::new())]);
+    let mut reached: BTreeMap<(u32, SkillId), HostSet> = BTreeMap::new();
+    let visibilities = docs.iter().map(|doc| doc.1).enumerate();
+    for (id, Visibility { group, corpus, hosts }) in
+        visibilities.sorted_by_key(|(id, visibility)| visibility.group != *id)
+    {
+        let roster = rosters.entry(corpus).or_default();
+        let taken = reached.entry((corpus, group)).or_default();
+        if taken.union(hosts) != *taken {
+            roster.push(Member { id, group, hosts, taken: *taken });
+            *taken = taken.union(hosts);
+        }
+    }
+    rosters.values_mut().for_each(|roster| roster.sort_by_key(|member| member.id));
+    rosters
+}

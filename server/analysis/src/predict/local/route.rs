@@ -1,0 +1,166 @@
+//! The router: how likely each skill is to fire for a request.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::fitness::{Measure, WeighedQuery};
+use super::index::Index;
+use super::keys::ramp;
+use super::query::Query;
+use super::weights::{FIRE, Weights, dot, sigmoid};
+use crate::hosts::HostSet;
+use crate::library::SkillId;
+use crate::predict::Evidence;
+use crate::predict::local::corpus::Probe;
+
+/// The most skills that get the costly signals, and the fewest.
+const SHORTLIST: usize = 12;
+const FEWEST: usize = 4;
+
+/// How far behind the leader of the cheap pass a skill may be, and still get them.
+const REACH: f32 = 0.22;
+
+/// The weight of meaning against wording in the cheap pass.
+const MEANING: f32 = 0.5;
+
+/// How fast the fit and the log-odds fall with the cheap score, past the shortlist.
+const TAIL: f32 = 10.0;
+
+/// The fit that a rival loses when it plainly excludes the request.
+const STEPS_ASIDE: f32 = 8.0;
+
+/// Among enough skills, one fits any request by chance. These are the sizes over which that comes
+/// to count, and such a fit as a multiple of that of no skill at all.
+const CROWDED: (f32, f32) = (150.0, 500.0);
+const BY_CHANCE: f32 = 1.25;
+
+/// The fit that is shown as a score of one half.
+const HALF_SCORE: f32 = 12.0;
+
+/// One skill's standing for one request.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Route {
+    pub skill: SkillId,
+    /// From 0 to 1: how well the listing fits the request, whatever its rivals say.
+    pub score: f32,
+    /// 0.5 or more predicts that the skill fires.
+    pub probability: f32,
+    /// False when the languages differ and the model can't bridge them.
+    pub reliable: bool,
+    pub evidence: Evidence,
+}
+
+/// The shortlist for one request, measured but not yet weighed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Contest {
+    /// In the order of the cheap pass.
+    pub skills: Vec<SkillId>,
+    pub measures: Vec<Measure>,
+    /// Whether the request has vectors.
+    pub semantic: bool,
+    /// How many skills the library has.
+    size: usize,
+    /// The next skills, with how far their cheap scores fall short of the shortlist.
+    rest: Vec<(SkillId, f32)>,
+}
+
+impl Contest {
+    pub fn fits(&self, weights: &Weights) -> Vec<f32> {
+        self.measures.iter().map(|measure| dot(&weights.fit, &measure.fit)).collect()
+    }
+
+    /// The signals of the skill at `at`, in the order of [`FIRE`]: its fit; its margin over the
+    /// best rival or `none`, and the part of that below 0; how small the library is; its margin
+    /// over `none` where that is below 0, and likewise over the fit that chance gives in a large
+    /// library; and what speaks against it.
+    pub fn signals(&self, fits: &[f32], none: f32, at: usize) -> [f32; FIRE.len()] {
+        let rivals = fits.iter().zip(&self.measures).enumerate().filter(|rival| rival.0 != at);
+        let standings = rivals.map(|(_, (fit, measure))| {
+            fit - STEPS_ASIDE * measure.against.named * ramp(measure.against.excluded, 0.0, 0.1)
+        });
+        let (fit, Measure { fit: [.., refused], against }) = (fits[at], &self.measures[at]);
+        let margin = fit - standings.fold(none, f32::max);
+        [
+            1.0,
+            fit,
+            margin,
+            margin.min(0.0),
+            1.0 / (self.size.max(2) as f32).sqrt(),
+            (fit - none).min(0.0),
+            (fit - BY_CHANCE * none).min(0.0) * ramp(self.size as f32, CROWDED.0, CROWDED.1),
+            *refused,
+            against.excluded,
+            against.named,
+            against.nearer,
+        ]
+    }
+
+    /// Every skill with its fit and its probability, likeliest first.
+    pub fn ranking(&self, weights: &Weights) -> Vec<(SkillId, f32, f32)> {
+        let fits = self.fits(weights);
+        let logit = |at| dot(&weights.fire, &self.signals(&fits, weights.none, at));
+        let near = self.skills.iter().enumerate().map(|(at, &id)| (id, fits[at], logit(at)));
+        let mut ranking =
+            near.sorted_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0))).collect_vec();
+        if let Some(&(_, fit, logit)) = ranking.last() {
+            let rest = self.rest.iter();
+            ranking.extend(rest.map(|&(id, gap)| (id, fit - TAIL * gap, logit - TAIL * gap)));
+        }
+        ranking.into_iter().map(|(id, fit, logit)| (id, fit, sigmoid(logit))).collect()
+    }
+}
+
+impl Index {
+    /// See [`Predictor::route`](crate::predict::Predictor::route).
+    pub fn route(&self, query: &Query, among: Option<SkillId>, top: usize) -> Vec<Route> {
+        let top = if top == 0 { usize::MAX } else { top };
+        let contest = self.contest(query, among, top);
+        let ranking = contest.ranking(Weights::shipped(contest.semantic)).into_iter().enumerate();
+        let kept = ranking.filter(|(place, entry)| *place < top || Some(entry.0) == among);
+        let route = |(_, (skill, fit, probability)): (usize, (SkillId, f32, f32))| {
+            let fingerprint = &self.doc(skill).fingerprint;
+            let bridged = query.sentence().is_some() && fingerprint.sentence.is_some();
+            let score = fit.max(0.0) / (fit.max(0.0) + HALF_SCORE);
+            Route {
+                skill,
+                score,
+                probability,
+                reliable: bridged || fingerprint.language == query.language,
+                evidence: Evidence::Predicted,
+            }
+        };
+        kept.map(route).collect()
+    }
+
+    /// The signals behind [`route`](Self::route), for at least the `top` nearest skills.
+    pub fn contest(&self, query: &Query, among: Option<SkillId>, top: usize) -> Contest {
+        let visibility = among.map(|id| self.doc(id).visibility);
+        let corpus = self.corpus(visibility.map_or(0, |visibility| visibility.corpus));
+        let request = WeighedQuery::new(query, &corpus.statistics);
+        let probe = Probe::new(&query.bag, &request.weighing);
+        let scores = self.scan(corpus, &probe, MEANING);
+        let hosts = visibility.map_or(HostSet::ALL, |visibility| visibility.hosts);
+        let mut field = corpus.best(
+            &scores,
+            hosts,
+            visibility.map(|visibility| visibility.group),
+            top.max(SHORTLIST),
+        );
+        if let Some(id) = among {
+            let score = probe.score(self.doc(id), MEANING);
+            let score = corpus.slot(id).map_or(score, |slot| scores[slot]);
+            let place = field.partition_point(|e| e.1 > score || (e.1 == score && e.0 < id));
+            field.insert(place, (id, score));
+        }
+        let in_reach = field.partition_point(|entry| entry.1 >= field[0].1 - REACH);
+        let (near, far) = field.split_at(in_reach.clamp(FEWEST, SHORTLIST).min(field.len()));
+        let edge = near.last().map_or(0.0, |last| last.1);
+        Contest {
+            skills: near.iter().map(|entry| entry.0).collect(),
+            measures: near.iter().map(|entry| request.measure(self.doc(entry.0))).collect(),
+            semantic: query.sentence().is_some(),
+            size: corpus.statistics.skills,
+            rest: far.iter().map(|&(id, score)| (id, edge - score)).collect(),
+        }
+    }
+}

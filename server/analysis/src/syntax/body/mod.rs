@@ -1,0 +1,92 @@
+//! What the rules need to know of a skill's body. Spans are in the file.
+
+mod lines;
+mod references;
+mod requests;
+
+use lines::Line;
+
+use crate::base::span::{Phrase, Span};
+use crate::base::text::markers::STANDING_RULE;
+use crate::base::text::tokens::tokens;
+
+/// How many tokens of a body survive when a host compacts a conversation.
+pub const KEPT_TOKENS: usize = 5_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Body {
+    pub lines: usize,
+    /// An estimate.
+    pub tokens: usize,
+    /// Example requests, at most eight, the quoted ones first.
+    pub examples: Vec<Example>,
+    /// Paths of files that the body says are bundled with it, relative to its folder.
+    pub references: Vec<Phrase>,
+    /// The first standing rule past `KEPT_TOKENS`.
+    pub late_rule: Option<Phrase>,
+}
+
+/// Something that the body says the skill is for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Example {
+    pub text: String,
+    pub span: Span,
+    /// A user's own words, rather than a situation.
+    pub quoted: bool,
+}
+
+impl Body {
+    pub fn parse(text: &str, body_start: usize) -> Self {
+        let mut body = Self::default();
+        let mut requests = requests::Reader::default();
+        let mut references = references::Reader::default();
+        let mut quarters = 0;
+        for line in lines::read(text, body_start) {
+            requests.read(text, &line);
+            references.read(text, &line);
+            if quarters > 4 * KEPT_TOKENS && body.late_rule.is_none() {
+                body.late_rule = standing_rule(text, &line);
+            }
+            quarters += quarter_tokens(&text[line.span]);
+            body.lines += 1;
+        }
+        body.tokens = quarters / 4;
+        body.examples = requests.finish();
+        body.references = references.finish();
+        body
+    }
+}
+
+/// Four ASCII characters make a token, and so does one Chinese character.
+fn quarter_tokens(line: &str) -> usize {
+    let weight = |c: char| [1, 2, 4, 4][c.len_utf8() - 1];
+    1 + if line.is_ascii() { line.len() } else { line.chars().map(weight).sum() }
+}
+
+fn standing_rule(text: &str, line: &Line) -> Option<Phrase> {
+    let span = line.prose()?;
+    let opening = span.start..text.floor_char_boundary(span.end.min(span.start + 40));
+    let mut words = tokens(text, opening);
+    words.retain(|token| !token.is_any(&["*", "_"]));
+    STANDING_RULE.opens(&words).then(|| Phrase { text: text[span.clone()].replace("**", ""), span })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_from_the_start_of_the_body() {
+        let body = Body::parse("---\nname: a\n---\none\r\ntwo three\n", 16);
+        assert_eq!((body.lines, body.tokens), (2, 3));
+    }
+
+    #[test]
+    fn only_a_rule_past_the_kept_tokens_is_late() {
+        let filler = "Some plain words to fill the page.\n".repeat(600);
+        let text =
+            format!("Never guess.\n{filler}```\nNever mind.\n```\n- **Always** ask first.\n");
+        assert_eq!(Body::parse(&text, 0).late_rule.unwrap().text, "Always ask first.");
+        assert_eq!(Body::parse(&format!("Never guess.\n{filler}"), 0).late_rule, None);
+    }
+}

@@ -1,0 +1,7 @@
+//! Reads one file: a `SKILL.md` or a trigger-test file. Half-typed text is ordinary input.
+
+pub mod body;
+pub mod description;
+pub mod frontmatter;
+pub mod skill;
+pub mod suite;

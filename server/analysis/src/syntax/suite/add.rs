@@ -1,0 +1,152 @@
+//! Adds cases to a trigger-test file, in the shape and layout that it has.
+
+use itertools::Itertools;
+
+use super::shapes::{self, LABEL_KEYS, LABEL_WORDS, List, query_field, side};
+use super::{Format, Suite, SuiteError, tree};
+use crate::base::span::Edit;
+use crate::syntax::frontmatter::lines::{line_at, line_end};
+use crate::syntax::frontmatter::{Item, Value};
+
+/// `text` with each case that it lacks. Every byte of it stays. Pass `""` for a new file.
+pub fn add_cases(
+    text: &str,
+    format: Format,
+    cases: &[(String, bool)],
+) -> Result<String, SuiteError> {
+    let mut text = text.to_owned();
+    if format == Format::Json && tree::read(&text, format)?.value == Value::Null {
+        text.push_str("[]\n");
+    }
+    for (query, label) in cases.iter().filter(|(query, _)| !query.trim().is_empty()) {
+        // The first edit may only make the list that the second adds to.
+        for round in 0.. {
+            let root = tree::read(&text, format)?;
+            let found = shapes::find(&root)?;
+            if found.cases.iter().any(|case| case.query == query.trim()) {
+                break;
+            }
+            let file = File { text: &text, format, eol: line_end(&text) };
+            let edit = file.add(&root, &found.lists, query.trim(), *label).filter(|_| round < 2);
+            text = edit.ok_or_else(no_list)?.apply(&text);
+        }
+    }
+    let has_cases = cases.iter().any(|(query, _)| !query.trim().is_empty());
+    if has_cases && Suite::parse(&text, format)?.is_none() {
+        return Err(no_list());
+    }
+    Ok(text)
+}
+
+fn no_list() -> SuiteError {
+    SuiteError { span: 0..0, message: "the file has no list of trigger tests to add to".into() }
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+struct File<'a> {
+    text: &'a str,
+    format: Format,
+    eol: &'a str,
+}
+
+impl File<'_> {
+    fn add(&self, root: &Item, lists: &[List], query: &str, label: bool) -> Option<Edit> {
+        let eol = self.eol;
+        let fits = |list: &&List| list.labelled_by.is_none_or(|(_, side)| side == label);
+        if let Some(list) = lists.iter().find(fits) {
+            return Some(self.append(list, query, label));
+        }
+        match (lists.first().and_then(|list| list.labelled_by), &root.value) {
+            (Some((other, _)), _) => {
+                let key = self.key(side(LABEL_KEYS, &other.key)?.0[usize::from(!label)]);
+                let indent = line_at(self.text, other.key_span.start).indent();
+                let comma = if self.text[root.span.start..].starts_with('{') { "," } else { "" };
+                Some(Edit::insert(other.key_span.start, format!("{key}: []{comma}{eol}{indent}")))
+            }
+            (None, Value::List(items)) if items.is_empty() => {
+                let list = List { span: root.span.clone(), items, labelled_by: None };
+                Some(self.append(&list, query, label))
+            }
+            (None, Value::Null) => {
+                let fresh =
+                    line_at(self.text, self.text.len()).text.trim_matches('\u{feff}').is_empty();
+                let (gap, query) = (if fresh { "" } else { eol }, quoted(query));
+                let case = format!("{gap}- query: {query}{eol}  should_trigger: {label}{eol}");
+                Some(Edit::insert(self.text.len(), case))
+            }
+            _ => None,
+        }
+    }
+
+    fn key(&self, name: &str) -> String {
+        if self.format == Format::Json { quoted(name) } else { name.to_owned() }
+    }
+
+    /// The `key: value` pairs of a new case, named as in `model`. A bare string has none.
+    fn pairs(&self, list: &List, model: Option<&Value>, query: &str, label: bool) -> Vec<String> {
+        let pair = |key: &str, value: &str| format!("{}: {value}", self.key(key));
+        let query_key = model.and_then(query_field).map(|field| field.key.as_str());
+        if list.labelled_by.is_some() {
+            return query_key.map(|key| pair(key, &quoted(query))).into_iter().collect();
+        }
+        let fields = model.map_or(&[][..], Value::fields);
+        let as_flag = fields.iter().find_map(|field| {
+            field.value.scalar()?.flag()?;
+            let (_, positive) = side(LABEL_KEYS, &field.key)?;
+            Some(pair(&field.key, &(label == positive).to_string()))
+        });
+        let as_word = fields.iter().filter(|it| it.key.starts_with("expect")).find_map(|field| {
+            let (words, _) = side(LABEL_WORDS, &field.value.scalar()?.text)?;
+            Some(pair(&field.key, &quoted(words[usize::from(!label)])))
+        });
+        let label =
+            as_flag.or(as_word).unwrap_or_else(|| pair("should_trigger", &label.to_string()));
+        vec![pair(query_key.unwrap_or("query"), &quoted(query)), label]
+    }
+
+    fn append(&self, list: &List, query: &str, label: bool) -> Edit {
+        let (text, eol) = (self.text, self.eol);
+        let last = list.items.last();
+        let pairs = self.pairs(list, last.map(|item| &item.value), query, label);
+        let inline =
+            if pairs.is_empty() { quoted(query) } else { format!("{{{}}}", pairs.join(", ")) };
+        let Some(last) = last else {
+            let outer = line_at(text, list.span.start).indent();
+            return if text[list.span.clone()].starts_with('[') {
+                let end = list.span.start + 1;
+                let close =
+                    if list.span.len() == 2 { [eol, outer].concat() } else { String::new() };
+                let close = if self.format == Format::Yaml { format!("{close} ") } else { close };
+                Edit::insert(end, format!("{eol}{outer}  {inline}{close}"))
+            } else {
+                let gap = if list.span.is_empty() { " " } else { "" };
+                Edit::replace(list.span.clone(), format!("{gap}[{inline}]"))
+            };
+        };
+        let line = line_at(text, last.span.start);
+        let indent = line.indent();
+        if !text[list.span.start..].starts_with('[') || !text[..list.span.end].ends_with(']') {
+            let case =
+                if pairs.is_empty() { inline } else { pairs.join(&format!("{eol}{indent}  ")) };
+            return Edit::insert(
+                line_at(text, last.span.end).end(),
+                format!("{eol}{indent}- {case}"),
+            );
+        }
+        let first_key = last.value.fields().first().map(|it| line_at(text, it.key_span.start));
+        let case = match first_key.filter(|key| key.start > line.start) {
+            Some(key) => {
+                let lines =
+                    pairs.iter().map(|pair| format!("{eol}{}{pair}", key.indent())).join(",");
+                format!("{{{lines}{eol}{indent}}}")
+            }
+            None => inline,
+        };
+        let own_line = line.content().start == last.span.start;
+        let gap = if own_line { [eol, indent].concat() } else { " ".into() };
+        Edit::insert(last.span.end, format!(",{gap}{case}"))
+    }
+}

@@ -1,0 +1,108 @@
+//! The `check` command: diagnostics.
+
+mod baseline;
+mod fix;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use skill_analysis::{Assessment, Depth, Severity};
+
+use crate::io::options::{Common, result_file};
+use crate::io::output::{self, Status};
+use crate::io::project::Sources;
+use crate::render::check::{github, json, sarif, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders are workspaces. A skill is reported alone, but judged against its workspace. Any
+    /// other file, or `-`, is a manifest.json or lines of `[plugin] name: description`
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Exit with status 1 on a finding of this severity or worse
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Critical)]
+    fail_on: FailOn,
+    /// Show low findings too. JSON always has them
+    #[arg(long, short, visible_alias = "verbose")]
+    all: bool,
+    /// Apply the fixes that change form and no meaning
+    #[arg(long)]
+    fix: bool,
+    /// Print what --fix would change, and write nothing
+    #[arg(long)]
+    diff: bool,
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record every finding in this file, for --baseline, and report none
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff"])]
+    #[arg(value_parser = result_file())]
+    write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in a GitHub Actions log
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    Critical,
+    High,
+    Medium,
+    Low,
+    Never,
+}
+
+impl FailOn {
+    pub fn status(self, assessments: &[Assessment]) -> Status {
+        let floor = Severity::WORST_FIRST.get(self as usize);
+        let mut findings = assessments.iter().flat_map(|assessment| &assessment.findings);
+        let met = findings.any(|finding| floor.is_some_and(|floor| finding.severity >= *floor));
+        if met { Status::Failed } else { Status::Success }
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let out = args.common.out.as_deref();
+    let baseline = args.baseline.as_deref().map(baseline::read).transpose()?;
+    let mut sources = Sources::find(&args.common, &args.paths)?;
+    ensure!(
+        !(sources.are_listed() && (args.fix || args.diff)),
+        "--fix and --diff edit SKILL.md files, not a list of skills"
+    );
+    if args.diff {
+        output::raw(out, &fix::diff(&fix::plan(&sources)))?;
+        return Ok(Status::Success);
+    }
+    if args.fix {
+        fix::apply(fix::plan(&sources), &mut sources);
+    }
+    let project = sources.score(&args.common)?;
+    let depth = if matches!(args.format, Format::Json) { Depth::Details } else { Depth::Findings };
+    let mut assessments = project.assess(depth);
+    if let Some(file) = &args.write_baseline {
+        baseline::write(file, &project, &assessments)?;
+        return Ok(Status::Success);
+    }
+    if let Some(baseline) = baseline {
+        baseline::leave_out(&baseline, &project, &mut assessments);
+    }
+    match args.format {
+        Format::Text => output::text(out, &text::render(&project, &assessments, args.all))?,
+        Format::Json => output::json(out, &json::Report::new(&project, &assessments))?,
+        Format::Sarif => output::json(out, &sarif::log(&project, &assessments, args.all))?,
+        Format::Github => output::raw(out, &github::render(&project, &assessments, args.all))?,
+    }
+    Ok(args.fail_on.status(&assessments))
+}

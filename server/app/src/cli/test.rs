@@ -1,0 +1,195 @@
+//! The `test` command: runs trigger tests, or drafts them.
+
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+use serde::Serialize;
+use skill_analysis::prose::count;
+use skill_analysis::trigger_tests::draft::Draft;
+use skill_analysis::trigger_tests::run::{Judge, Run};
+use skill_analysis::trigger_tests::saving::{self, Saved};
+use skill_analysis::{Analysis, Request, SkillId, authored_requests};
+
+use crate::io::options::{Common, Format};
+use crate::io::output::{self, Status};
+use crate::io::project::Project;
+use crate::io::{files, judge};
+use crate::render::page::Page;
+use crate::render::test::{Results, show_rows};
+use crate::render::versioned;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Skills' names, folders or files [default: every skill with trigger tests]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    /// Draft five requests that should fire each skill, and five near misses
+    #[arg(long)]
+    generate: bool,
+    /// Add the drafted requests to each skill's trigger-test file
+    #[arg(long, requires = "generate")]
+    write: bool,
+    #[command(flatten)]
+    judge: judge::Flags,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let judge = args.judge.open(&args.common, 0)?;
+    let wanted = args.skills.iter().map(String::as_str).collect_vec();
+    let (project, named) = Project::with_skills(&args.common, &wanted)?;
+    let analysis = &project.analysis;
+    let mut ids = named.into_iter().unique().collect_vec();
+    if ids.is_empty() {
+        // Tests are drafted for the skills that have none, and run for those that have some.
+        let is_due = |&id: &SkillId| match args.generate {
+            true => analysis.entry(id).suites.is_empty() && analysis.standing_copy(id) == id,
+            false => !analysis.entry(id).suites.is_empty(),
+        };
+        ids = project.reported.iter().copied().filter(is_due).collect();
+        ensure!(
+            args.generate || !ids.is_empty(),
+            "no skill has trigger tests; draft some with `test SKILL --generate`"
+        );
+        ensure!(!ids.is_empty(), "every skill has trigger tests; name the one to draft more for");
+    }
+    if let Some(judge) = &judge {
+        let suites = ids.iter().map(|&id| (id, suite(analysis, id, args.generate).1)).collect_vec();
+        let texts = suites.iter().flat_map(|(id, all)| all.iter().map(|it| (*id, &*it.text)));
+        judge.announce(analysis, texts);
+    }
+    let judge = judge.as_ref().map(|judge| judge as &dyn Judge);
+
+    let bar = output::progress_bar("Testing skills", ids.len());
+    if judge.is_some() {
+        // The judge draws its own.
+        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
+    let runs = ids
+        .iter()
+        .map(|&id| (id, suite(analysis, id, args.generate)))
+        .map(|(id, (draft, requests))| (id, (draft, Run::new(analysis, id, requests, judge))))
+        .inspect(|_| bar.inc(1))
+        .collect_vec();
+    drop(bar);
+    let judged = runs.iter().map(|(_, (_, run))| run);
+    judge::report_errors(judged.clone());
+    let problems = ids.iter().flat_map(|&id| saving::problems(analysis.entry(id)));
+    problems.unique().for_each(output::error);
+    let suites = runs
+        .iter()
+        .map(|(id, (draft, run))| Suite::new(analysis, *id, draft.as_ref(), run))
+        .collect_vec();
+    let passed = suites.iter().map(|suite| suite.results.score.passed).sum();
+    let failed = runs.iter().map(|(_, (_, run))| run.failures().count()).sum();
+    let (report, out) = (Report { passed, failed, suites }, args.common.out.as_deref());
+    match args.format {
+        Format::Text => {
+            let page = report.show(&args);
+
+            let page = match judge {
+                Some(_) => page.finish_with(&judge::summary(judged)),
+                None => page.finish(project.semantic()),
+            };
+            output::text(out, &page)?;
+        }
+        Format::Json => output::json(out, &versioned(&project, &report))?,
+    }
+
+    let is_sound = |id: SkillId| saving::problems(analysis.entry(id)).next().is_none();
+    for (id, (draft, _)) in runs.iter().filter(|(id, _)| args.write && is_sound(*id)) {
+        let cases = draft.as_ref().map(Draft::labelled).unwrap_or_default();
+        let saved = saving::add_tests(analysis.entry(*id), &cases).map_err(|error| anyhow!(error));
+        match saved.and_then(|saved| files::save_tests(&saved).map(|()| saved)) {
+            Ok(Saved { added: 0, path, .. }) => {
+                output::note(format_args!("nothing to add to {path}"))
+            }
+            Ok(saved) => {
+                output::note(format_args!("added {} to {}", count(saved.added, "test"), saved.path))
+            }
+            Err(error) => output::error(format_args!("{error:#}")),
+        }
+    }
+    // A draft is no test until its author has saved it.
+    Ok(if failed > 0 && !args.generate { Status::Failed } else { Status::Success })
+}
+
+/// A skill's own tests, or a draft if one is asked for or it has none.
+fn suite(analysis: &Analysis, id: SkillId, generate: bool) -> (Option<Draft>, Vec<Request>) {
+    let entry = analysis.entry(id);
+    let is_drafted = generate || entry.suites.is_empty() || entry.manual_only();
+    let draft = is_drafted.then(|| Draft::new(analysis, id));
+    let requests = draft.as_ref().map_or_else(|| authored_requests(entry), Draft::requests);
+    (draft, requests)
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    passed: usize,
+    failed: usize,
+    suites: Vec<Suite<'a>>,
+}
+
+#[derive(Serialize)]
+struct Suite<'a> {
+    skill: &'a str,
+    path: &'a str,
+    /// Whether the requests were drafted, and not read from a file.
+    drafted: bool,
+    #[serde(flatten)]
+    results: Results<'a>,
+    needs: &'a [String],
+}
+
+impl<'a> Suite<'a> {
+    fn new(analysis: &'a Analysis, id: SkillId, draft: Option<&'a Draft>, run: &'a Run) -> Self {
+        let mut results = Results::new(analysis, run);
+        for (row, case) in
+            results.results.iter_mut().zip(draft.iter().flat_map(|draft| &draft.cases))
+        {
+            row.why = Some(&case.why);
+        }
+        Self {
+            skill: &analysis.skill(id).name,
+            path: &analysis.entry(id).path,
+            drafted: draft.is_some(),
+            results,
+            needs: draft.map_or(&[], |draft| &draft.needs),
+        }
+    }
+}
+
+impl Report<'_> {
+    fn show(&self, args: &Args) -> Page {
+        let mut page =
+            Page::text(if args.generate { "Drafted trigger tests" } else { "Trigger tests" });
+        for Suite { skill, path, drafted, results, needs } in &self.suites {
+            page.heading(&format!("{skill} ({path})"));
+            if *drafted && !args.generate && !results.results.is_empty() {
+                page.paragraph("It has no trigger-test file, so these are drafted from its text and its rivals'.");
+            }
+            show_rows(&mut page, &results.results);
+            if results.score.total > 0 {
+                page.paragraph(&format!("{} pass; {}.", results.score, results.verdict));
+            } else if *drafted && results.results.is_empty() {
+                page.paragraph("No request could be drafted, so nothing was run.");
+            }
+            page.list(*needs);
+        }
+        if self.suites.len() > 1 {
+            let (passed, failed) = (self.passed, self.failed);
+            page.heading(&format!(
+                "{}: {passed} passed, {failed} failed",
+                count(self.suites.len(), "suite")
+            ));
+        }
+        if args.generate && !args.write && self.passed + self.failed > 0 {
+            page.paragraph(
+                "`--write` saves them. Read them first: once saved, they count as your own.",
+            );
+        }
+        page
+    }
+}

@@ -1,0 +1,12 @@
+//! The world outside the engine: files, settings, the terminal's streams and models.
+
+pub mod bundle;
+pub mod config;
+pub mod files;
+pub mod judge;
+pub mod model;
+pub mod options;
+pub mod output;
+pub mod project;
+pub mod transcripts;
+pub mod workspace;

@@ -1,0 +1,95 @@
+//! The user's personal skills and installed plugins.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use serde_json::Value;
+use skill_analysis::{FoundIn, HOST_FOLDERS, Host, HostFolder, Manifest};
+
+use super::walk::Base;
+use super::{paths, read_text};
+
+/// The folders to search, and a manifest for each plugin in case it has none.
+pub fn find(root: &Path) -> (Vec<Base>, Vec<Manifest>) {
+    let (mut bases, mut manifests) = (Vec::new(), Vec::new());
+    for host in &HOST_FOLDERS {
+        let Some(home) = personal_folder(host) else { continue };
+        for name in ["skills", "skill"].into_iter().filter(|name| host.keeps_skills_in(name)) {
+            let folder = home.join(name);
+            bases.push(Base { folder, origin: FoundIn::Personal(host), shallow: false });
+        }
+        let plugins = match host.owner {
+            Host::ClaudeCode => claude_plugins(&home, root),
+            Host::GeminiCli => subfolders(&home.join("extensions")).map(named).collect(),
+            _ => cached_plugins(&home),
+        };
+        for (name, folder) in plugins {
+            manifests.push(Manifest::implied(host.owner, &name, &paths::slashed(&folder)));
+            bases.push(Base { folder, origin: FoundIn::InstalledPlugin, shallow: false });
+        }
+    }
+    bases.retain(|base| base.folder.is_dir());
+    (bases, manifests)
+}
+
+fn personal_folder(host: &HostFolder) -> Option<PathBuf> {
+    let moved = host.variable.and_then(env::var_os).filter(|value| !value.is_empty());
+    let folder = moved.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(host.personal)))?;
+    Some(paths::absolute(&folder))
+}
+
+/// The plugins on Claude Code's record that are on for this project; with no record, its cache.
+fn claude_plugins(home: &Path, root: &Path) -> Vec<(String, PathBuf)> {
+    let record = json(&home.join("plugins").join("installed_plugins.json"));
+    let Some(plugins) = record["plugins"].as_object() else { return cached_plugins(home) };
+    let project = root.join(".claude");
+    let settings = [project.join("settings.local.json"), project.join("settings.json")];
+    let settings: Vec<_> =
+        settings.iter().chain([&home.join("settings.json")]).map(|f| json(f)).collect();
+    let mut found = Vec::new();
+    for (id, installs) in plugins {
+        if settings.iter().find_map(|file| file["enabledPlugins"][id].as_bool()) == Some(false) {
+            continue;
+        }
+        let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
+        let here =
+            |install: &&Value| install["projectPath"].as_str().is_none_or(|p| root.starts_with(p));
+        let folder =
+            installs.iter().filter(here).find_map(|install| install["installPath"].as_str());
+        let name = id.split('@').next().unwrap_or(id);
+        found.extend(folder.map(|folder| (name.to_owned(), paths::absolute(&home.join(folder)))));
+    }
+    found
+}
+
+/// The newest version of each plugin in `plugins/cache/<marketplace>/<plugin>/<version>`.
+fn cached_plugins(home: &Path) -> Vec<(String, PathBuf)> {
+    let newest = |(name, folder): (String, PathBuf)| {
+        if folder.join("skills").is_dir() {
+            return Some((name, folder));
+        }
+        let numbers = |version: &PathBuf| -> Vec<u64> {
+            paths::name(version).split('.').map_while(|part| part.parse().ok()).collect()
+        };
+        let age = |version: &PathBuf| fs::metadata(version).and_then(|m| m.modified()).ok();
+        Some((name, subfolders(&folder).max_by_key(|v| (numbers(v), age(v), v.clone()))?))
+    };
+    let marketplaces = subfolders(&home.join("plugins").join("cache"));
+    marketplaces.flat_map(|folder| subfolders(&folder)).map(named).filter_map(newest).collect()
+}
+
+fn named(folder: PathBuf) -> (String, PathBuf) {
+    (paths::name(&folder).to_owned(), folder)
+}
+
+fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|c| c.path()).filter(|p| p.is_dir())
+}
+
+/// A host's own record; null when it is absent or unreadable.
+fn json(file: &Path) -> Value {
+    let text = read_text(file).map(|(text, _)| text).unwrap_or_default();
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+}

@@ -1,0 +1,276 @@
+//! One reading of the disk: every skill with its place and its tests.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use skill_analysis::{
+    Entry, FoundFile, FoundIn, HostSet, Layout, MANIFEST_FOLDERS, Manifest, ManifestKind, Place,
+    Skill, SkillId, SuiteFile, SuiteOwners, forbids_implicit_use,
+};
+
+use super::filter::Excludes;
+use super::read::{FILE_LIMIT, Parsed, SKILL_LIMIT, read_text};
+use super::walk::{self, Base, Found, MOST_SKILLS, SkillPath};
+use super::{Scope, installed, parse, paths};
+
+/// Up to this many broken links in one folder are each an unreadable skill.
+const MOST_BROKEN_LINKS: usize = 5;
+
+type Cache<T> = FxHashMap<PathBuf, Parsed<T>>;
+
+/// What was on disk. It never changes, so workspaces share it.
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// Sorted by path.
+    pub entries: Vec<Entry>,
+    /// Each entry by its real path.
+    pub ids: FxHashMap<PathBuf, SkillId>,
+    pub layout: Layout,
+    pub owners: SuiteOwners,
+    /// The path that each test file is known by, from its real path.
+    pub suite_paths: FxHashMap<PathBuf, PathBuf>,
+    pub folders: FxHashSet<PathBuf>,
+    pub problems: Vec<String>,
+    skills: Cache<Arc<Skill>>,
+    manifests: Cache<Result<Option<Arc<Manifest>>, String>>,
+    suites: Cache<Result<Option<Arc<SuiteFile>>, String>>,
+}
+
+impl Scan {
+    /// Reads what has changed since `before`. `outside` are open skills that no folder holds.
+    pub fn new(scope: &Scope, outside: &[&Path], before: &Self) -> Self {
+        let mut scan = Self::default();
+        let excludes = Excludes::new(&scope.root, &scope.exclude, &mut scan.problems);
+        let (mut bases, implied) =
+            if scope.installed { installed::find(&scope.root) } else { Default::default() };
+        let beside = outside.iter().map(|file| paths::parent(paths::parent(file))).unique();
+        let base = |folder: &Path, origin, shallow| Base { folder: folder.into(), origin, shallow };
+        bases.extend(scope.folders.iter().map(|folder| base(folder, FoundIn::Workspace, false)));
+        bases.extend(beside.map(|folder| base(folder, FoundIn::Outside, true)));
+        let above = bases.iter().flat_map(|base| manifests_above(base, &scope.root)).collect_vec();
+
+        let Found { skills, mut manifests, suites, folders, problems } =
+            walk::walk(&scope.root, bases, &excludes);
+        manifests.extend(above);
+        scan.folders.extend(folders);
+        for (path, cause) in problems {
+            scan.report(&scope.root, &path, &cause);
+        }
+        let manifests = scan.read_manifests(&scope.root, manifests, before);
+        let files = skills.iter().map(|found| paths::slashed(&found.file)).collect_vec();
+        scan.layout = Layout::new(
+            files.iter().map(String::as_str),
+            manifests.iter().map(Arc::as_ref).chain(&implied),
+            HostSet::of(&scope.hosts),
+        );
+        scan.read_skills(scope, skills, outside, before);
+        scan.read_suites(&scope.root, suites, before);
+        scan.problems.sort();
+        scan.problems.dedup();
+        scan
+    }
+
+    fn report(&mut self, root: &Path, path: &Path, cause: &str) {
+        let shown = if path == root { paths::slashed(path) } else { paths::shown(root, path) };
+        self.problems.push(format!("{shown}: {cause}"));
+    }
+
+    fn read_manifests(
+        &mut self,
+        root: &Path,
+        mut files: Vec<(PathBuf, ManifestKind)>,
+        before: &Self,
+    ) -> Vec<Arc<Manifest>> {
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        files.dedup();
+        let mut manifests = Vec::new();
+        for (file, kind) in files {
+            let parsed = Parsed::refresh(before.manifests.get(&file), &file, FILE_LIMIT, |read| {
+                let (text, _) = read.map_err(|error| error.to_string())?;
+                Ok(Manifest::parse(kind, &paths::slashed(&file), &text)?.map(Arc::new))
+            });
+            match &parsed.value {
+                Ok(manifest) => manifests.extend(manifest.clone()),
+                Err(cause) => self.report(root, &file, cause),
+            }
+            self.manifests.insert(file, parsed);
+        }
+        manifests
+    }
+
+    fn read_skills(
+        &mut self,
+        scope: &Scope,
+        mut found: Vec<SkillPath>,
+        open: &[&Path],
+        before: &Self,
+    ) {
+        // A file's main path is the one in the workspace that takes no link.
+        let order = |path: &SkillPath| {
+            let origin = match path.base.origin {
+                FoundIn::Workspace => 0,
+                FoundIn::Personal(_) | FoundIn::InstalledPlugin => 1,
+                FoundIn::Outside => 2,
+            };
+            (origin, path.linked)
+        };
+        found.par_sort_by(|a, b| {
+            let by_real = a.real.as_os_str().cmp(b.real.as_os_str());
+            let innermost_base = || b.base.folder.cmp(&a.base.folder);
+            by_real.then_with(|| {
+                (order(a), &a.file).cmp(&(order(b), &b.file)).then_with(innermost_base)
+            })
+        });
+        found.dedup_by(|a, b| a.file == b.file);
+        self.drop_stale_mirrors(&scope.root, &mut found);
+        let mut files = found.chunk_by(|a, b| a.real == b.real).collect_vec();
+        if files.len() > MOST_SKILLS {
+            files.truncate(MOST_SKILLS);
+            let cause = format!("more than {MOST_SKILLS} skills; the rest weren't read");
+            self.report(&scope.root, &scope.root, &cause);
+        }
+
+        let read = |paths: &[SkillPath]| {
+            let main = &paths[0];
+            let mut place = self.place(&scope.root, paths);
+            place.read_only &= !paths.iter().any(|path| open.contains(&path.file.as_path()));
+            let is_loaded = place.loads.iter().any(|load| load.obstacle.is_none());
+            if place.read_only && (place.apart.is_some() || !is_loaded) {
+                return None;
+            }
+            let parsed =
+                Parsed::refresh(before.skills.get(&main.file), &main.file, SKILL_LIMIT, |read| {
+                    parse::skill(
+                        &main.file,
+                        read.as_ref().map(|(text, encoding)| (&**text, *encoding)),
+                    )
+                });
+            let known = before.ids.get(&main.real).map(|&id| &before.entries[id].place);
+            let entry = Entry {
+                path: paths::shown(&scope.root, &main.file),
+                file: main.file.clone(),
+                skill: parsed.value.clone(),
+                place: known
+                    .filter(|known| ***known == place)
+                    .cloned()
+                    .unwrap_or_else(|| place.into()),
+                suites: Vec::new(),
+                missing: parse::missing(&parsed.value, &main.file, &scope.root),
+            };
+            Some((entry, main.real.clone(), parsed))
+        };
+        let mut read: Vec<_> = files.into_par_iter().filter_map(read).collect();
+        read.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+        for (id, (entry, real, parsed)) in read.into_iter().enumerate() {
+            self.skills.insert(entry.file.clone(), parsed);
+            self.ids.insert(real, id);
+            self.entries.push(entry);
+        }
+        let linked = found.iter().filter(|path| path.linked_file && path.real.is_file());
+        self.folders.extend(linked.map(|path| paths::parent(&path.real).to_owned()));
+    }
+
+    /// Many broken links in one folder have one cause, so they are one problem rather than skills.
+    fn drop_stale_mirrors(&mut self, root: &Path, found: &mut Vec<SkillPath>) {
+        let mirror = |path: &SkillPath| {
+            let is_broken = path.linked_file && !path.file.exists();
+            is_broken.then(|| paths::parent(paths::parent(&path.file)).to_owned())
+        };
+        let mut stale = found.iter().filter_map(mirror).counts();
+        stale.retain(|_, links| *links > MOST_BROKEN_LINKS);
+        found.retain(|path| mirror(path).is_none_or(|folder| !stale.contains_key(&folder)));
+        for (folder, links) in stale {
+            self.report(root, &folder, &format!("{links} skills link to files that don't exist"));
+        }
+    }
+
+    /// The place of one real file, from all the paths to it.
+    pub fn place(&self, root: &Path, found: &[SkillPath]) -> Place {
+        let texts = |path: &SkillPath| {
+            [
+                paths::slashed(&path.file),
+                paths::shown(root, &path.file),
+                paths::slashed(&path.base.folder),
+            ]
+        };
+        let texts = found.iter().map(texts).collect_vec();
+        let found_files = found.iter().zip(&texts).map(|(found, [path, shown, base])| FoundFile {
+            path,
+            shown,
+            base,
+            origin: found.base.origin,
+            linked_file: found.linked_file,
+        });
+        let is_manual = found.iter().filter(|path| path.has_agents).any(|path| {
+            let side_file = paths::parent(&path.file).join("agents").join("openai.yaml");
+            read_text(side_file).is_ok_and(|(text, _)| forbids_implicit_use(&text))
+        });
+        self.layout.place(&found_files.collect_vec(), is_manual)
+    }
+
+    fn read_suites(&mut self, root: &Path, files: Vec<(PathBuf, PathBuf)>, before: &Self) {
+        self.owners = SuiteOwners::new(&self.entries);
+        // The walk goes a level at a time, so a path without links isn't always the first.
+        let real_root = paths::real(root);
+        let is_linked = |(file, real): &(PathBuf, PathBuf)| {
+            file.strip_prefix(root).ok() != real.strip_prefix(&real_root).ok()
+        };
+        let files = files.into_iter().sorted_by_key(is_linked).unique_by(|file| file.1.clone());
+        let read = |(file, real): (PathBuf, PathBuf)| {
+            let parsed = Parsed::refresh(before.suites.get(&file), &file, FILE_LIMIT, |read| {
+                let (text, encoding) = read.map_err(|error| error.to_string())?;
+                Ok(parse::suite(root, &file, text, encoding))
+            });
+            (file, real, parsed)
+        };
+        let read: Vec<_> = files.collect_vec().into_par_iter().map(read).collect();
+        for (file, real, parsed) in read {
+            match &parsed.value {
+                Ok(Some(suite)) => {
+                    if let Some(id) = self.owner(suite) {
+                        self.entries[id].suites.push(suite.clone());
+                    }
+                }
+                Ok(None) => {}
+                Err(cause) => self.report(root, &file, cause),
+            }
+            self.suite_paths.insert(real, file.clone());
+            self.suites.insert(file, parsed);
+        }
+        for entry in &mut self.entries {
+            entry.suites.sort_by(|a, b| a.path.cmp(&b.path));
+        }
+    }
+
+    /// The trigger tests that are saved in `file`.
+    pub fn suite(&self, file: &Path) -> Option<&Arc<SuiteFile>> {
+        self.suites.get(file)?.value.as_ref().ok()?.as_ref()
+    }
+
+    pub fn owner(&self, file: &SuiteFile) -> Option<SkillId> {
+        let stated = file.suite.as_ref().ok().and_then(|suite| suite.skill.as_deref());
+        self.owners.owner(&file.path, stated)
+    }
+}
+
+/// The manifests of a plugin or marketplace that the searched folder is only a part of.
+fn manifests_above(base: &Base, root: &Path) -> Vec<(PathBuf, ManifestKind)> {
+    let above =
+        base.folder.ancestors().skip(1).enumerate().take_while(|(up, at)| match base.origin {
+            FoundIn::Workspace => at.starts_with(root),
+            FoundIn::Outside => *up == 0,
+            FoundIn::Personal(_) | FoundIn::InstalledPlugin => false,
+        });
+    let names = MANIFEST_FOLDERS.iter().cartesian_product(["plugin.json", "marketplace.json"]);
+    let manifest = |((_, at), ((folder, _), name)): ((usize, &Path), (&(&str, _), &str))| {
+        let file = at.join(folder).join(name);
+        let kind = ManifestKind::of(folder, name).filter(|_| file.exists())?;
+        Some((file, kind))
+    };
+    above.cartesian_product(names).filter_map(manifest).collect()
+}

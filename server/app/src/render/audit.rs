@@ -1,0 +1,105 @@
+//! One skill's audit, as it is shown.
+
+use serde::Serialize;
+use skill_analysis::audit::{Audit, Cause};
+use skill_analysis::{Analysis, HEURISTIC_NAMES, Heuristics, Mode, Risk, SkillId};
+
+use super::compare::Comparison;
+use super::rewrite::Proposal;
+use super::transcript::Section;
+use crate::render::page::Page;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    skill: &'a str,
+    path: &'a str,
+    failure_mode: Option<Mode>,
+    evidence: Option<&'a str>,
+    root_cause: Option<&'a str>,
+    explanation: Option<&'a str>,
+    hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<Section<'a>>,
+    secondary_causes: &'a [Cause],
+    tests: &'a Heuristics,
+    risks: &'a [Risk; 6],
+    conflicts: Vec<Comparison<'a>>,
+    rewrite: Proposal<'a>,
+}
+
+/// The audit of one skill, as a Markdown page.
+pub fn markdown(analysis: &Analysis, id: SkillId) -> String {
+    let audit = Audit::new(analysis, id);
+    Report::new(analysis, &audit, None).show(Page::markdown, analysis.embedder().available())
+}
+
+impl<'a> Report<'a> {
+    pub fn new(analysis: &'a Analysis, audit: &'a Audit, transcript: Option<Section<'a>>) -> Self {
+        let diagnosis = audit.diagnosis.as_ref();
+        Self {
+            skill: &analysis.skill(audit.id).name,
+            path: &analysis.entry(audit.id).path,
+            failure_mode: diagnosis.map(|found| found.mode),
+            evidence: diagnosis.map(|found| found.evidence.as_str()),
+            root_cause: diagnosis.map(|found| found.cause.id.as_str()),
+            explanation: diagnosis.map(|found| found.cause.explanation.as_str()),
+            hint: audit.hint.as_deref(),
+            transcript,
+            secondary_causes: &audit.secondary,
+            tests: &audit.tests,
+            risks: &audit.risks,
+            conflicts: audit
+                .conflicts
+                .iter()
+                .map(|found| Comparison::new(analysis, found))
+                .collect(),
+            rewrite: Proposal::new(analysis, &audit.rewrite),
+        }
+    }
+
+    pub fn show(&self, page: fn(&str) -> Page, semantic: bool) -> String {
+        let mut page = page(&format!("Audit of {} ({})", self.skill, self.path));
+        let mode = self.failure_mode.map_or_else(
+            || "no failure found".to_owned(),
+            |mode| format!("{mode} {}: {}", mode.name(), mode.symptom()),
+        );
+        let cause =
+            self.root_cause.zip(self.explanation).map(|(id, why)| format!("{}. {why}", named(id)));
+        page.facts([
+            ("Failure mode", mode),
+            ("Evidence", self.evidence.unwrap_or_default().into()),
+            ("Root cause", cause.unwrap_or_default()),
+            ("Hint", self.hint.unwrap_or_default().into()),
+        ]);
+        self.transcript.iter().for_each(|section| section.show(&mut page));
+        if !self.secondary_causes.is_empty() {
+            page.heading(if self.root_cause.is_some() { "Secondary causes" } else { "Findings" });
+            page.list(
+                self.secondary_causes
+                    .iter()
+                    .map(|cause| format!("{}. {}", named(&cause.id), cause.explanation)),
+            );
+        }
+        page.heading("The six tests");
+        let results = HEURISTIC_NAMES.iter().zip(self.tests.all());
+        page.table(
+            ["Test", "Result", "Measure"],
+            results
+                .map(|((id, _), test)| [named(id), test.result.to_string(), test.reason.clone()]),
+        );
+        for conflict in &self.conflicts {
+            page.heading(&format!("Conflict with {}", conflict.names[1]));
+            conflict.show(&mut page);
+        }
+        page.heading("Rewrite");
+        self.rewrite.show(&mut page);
+        self.rewrite.show_suite(&mut page);
+        page.finish(semantic)
+    }
+}
+
+/// A test's number with its rule's id, or any other id as it is.
+fn named(id: &str) -> String {
+    let test = HEURISTIC_NAMES.iter().find(|(test, _)| *test == id);
+    test.map_or_else(|| id.to_owned(), |(test, rule)| format!("{test} {rule}"))
+}

@@ -1,0 +1,83 @@
+//! The results of trigger tests, as they are shown.
+
+use serde::Serialize;
+use skill_analysis::prose::percent;
+use skill_analysis::trigger_tests::run::{self, Outcome, Run, Score};
+use skill_analysis::{Analysis, FIRES, Origin};
+
+use crate::io::output;
+use crate::render::page::Page;
+
+/// A run of a suite, as it is shown.
+#[derive(Serialize)]
+pub struct Results<'a> {
+    #[serde(flatten)]
+    pub score: Score,
+    ready: bool,
+    pub verdict: String,
+    pub results: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Row<'a> {
+    query: &'a str,
+    should_trigger: bool,
+    origin: Origin,
+    pub result: run::Status,
+    probability: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed: Option<f32>,
+    winner: Option<&'a str>,
+    reason: &'a str,
+    /// Why a drafted request has its label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<&'a str>,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(analysis: &'a Analysis, run: &'a Run) -> Self {
+        let row =
+            |Outcome { request, status, probability, observed, winner, reason }: &'a Outcome| Row {
+                query: &request.text,
+                should_trigger: request.should_fire,
+                origin: request.origin,
+                result: *status,
+                probability: *probability,
+                observed: *observed,
+                winner: winner.map(|id| analysis.skill(id).name.as_str()),
+                reason,
+                why: None,
+            };
+        let score = run.score();
+        Self {
+            score,
+            ready: score.is_ready(),
+            verdict: score.verdict(),
+            results: run.outcomes.iter().map(row).collect(),
+        }
+    }
+}
+
+/// A table of requests, each with its winner and the reason.
+pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>>) {
+    let cells = |row: &Row<'_>| {
+        let fires = match row.observed {
+            Some(seen) if (seen >= FIRES) != (row.probability >= FIRES) => {
+                format!("{} seen ≠ {}", percent(seen), percent(row.probability))
+            }
+            Some(seen) => format!("{} seen, {}", percent(seen), percent(row.probability)),
+            None => percent(row.probability),
+        };
+        let why = row.why.map(|why| format!(": {why}")).unwrap_or_default();
+        let outcome = match (row.result, row.winner) {
+            (run::Status::Skipped | run::Status::Error, _) => row.reason.to_owned(),
+            (_, Some(winner)) => format!("`{winner}` wins; this skill {}", row.reason),
+            (_, None) => format!("no skill fires; this one {}", row.reason),
+        };
+        let expected = if row.should_trigger { "fire" } else { "stay out" };
+        let request =
+            format!("\"{}\" ({}{why})\n→ {outcome}", output::plain(row.query), row.origin);
+        [row.result.to_string(), expected.into(), fires, request]
+    };
+    page.table(["Result", "Should", "Fires", "Request"], rows.into_iter().map(cells));
+}

@@ -18,7 +18,8 @@ fn check(binary: &Path, workspace: &Path) -> Command {
 
 /// The wall time, the peak memory, and whether the command succeeded.
 fn measure(command: &mut Command) -> (Duration, Option<u64>, bool) {
-    let (start, mut peak) = (Instant::now(), None);
+    let start = Instant::now();
+    let mut peak = None;
     let mut child =
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the program to start");
     loop {

@@ -30,7 +30,8 @@ fn typical_skill(workspace: &Path) -> PathBuf {
 }
 
 fn start(binary: &Path, workspace: &Path, file: &Path, flags: &[&str]) -> (Editor, Duration) {
-    let (mut command, start) = (Command::new(binary), Instant::now());
+    let mut command = Command::new(binary);
+    let start = Instant::now();
     command.arg("lsp").args(flags);
     let mut editor = Editor::start(command, workspace, json!({"semantic": "required"}));
     editor.open(file);
@@ -77,8 +78,8 @@ pub fn run(binary: &Path, workspace: &Path) {
         format!("{:.1} s, {} skills", began.elapsed().as_secs_f64(), status["skills"]),
     );
 
-    let (text, [mut edits, mut hovers, mut actions]) =
-        (editor.text(&file), [const { Vec::new() }; 3]);
+    let text = editor.text(&file);
+    let [mut edits, mut hovers, mut actions] = [const { Vec::new() }; 3];
     for length in 1..=TYPED.len() {
         let typed = text.replacen(KEY, &format!("{KEY}{}", &TYPED[..length]), 1);
         timed(&mut edits, || {
@@ -94,7 +95,8 @@ pub fn run(binary: &Path, workspace: &Path) {
     row("code actions", percentiles(actions));
 
     editor.settle();
-    let (process, before) = (editor.server.id(), ticks(editor.server.id()));
+    let process = editor.server.id();
+    let before = ticks(editor.server.id());
     std::thread::sleep(Duration::from_secs(3));
     if let Some((before, after)) = before.zip(ticks(process)) {
         row("clock ticks used in 3 idle seconds", after - before);

@@ -34,8 +34,9 @@ pub fn run(binary: &Path) {
 }
 
 fn soak(binary: &Path, root: &Path) {
-    let (mut editor, mut churn, mut sizes) =
-        (server(binary, root, "required"), Churn::new(1, 12), Vec::new());
+    let mut editor = server(binary, root, "required");
+    let mut churn = Churn::new(1, 12);
+    let mut sizes = Vec::new();
     for step in 1..=STEPS {
         churn.step(&mut editor);
         if step % REST_EVERY == 0 {

@@ -32,7 +32,8 @@ pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
         Ok(text) => return (text, Encoding::Utf8),
         Err(error) => error,
     };
-    let (bytes, first_bad) = (error.as_bytes(), error.utf8_error().valid_up_to());
+    let bytes = error.as_bytes();
+    let first_bad = error.utf8_error().valid_up_to();
     if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
         let text = WINDOWS_1252.decode_without_bom_handling(bytes).0;
         (text.into_owned(), Encoding::Windows1252 { first_bad })

@@ -59,7 +59,8 @@ impl Source {
                 _ => ranges.push(line_start(text, span.start)..line_end(text, span.end)),
             }
         }
-        let (mut line, mut counted) = (0, 0);
+        let mut line = 0;
+        let mut counted = 0;
         let pieces = ranges.into_iter().map(|range| {
             line += line_breaks(&text[counted..range.start]);
             counted = range.start;

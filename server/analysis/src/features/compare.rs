@@ -80,7 +80,8 @@ pub struct Wording {
 impl Resolution {
     pub fn new(analysis: &Analysis, a: SkillId, b: SkillId) -> Self {
         let conflict = Conflict::new(analysis, a, b);
-        let (before, names) = (conflict.pair.overlap, [a, b].map(|id| &analysis.skill(id).name));
+        let before = conflict.pair.overlap;
+        let names = [a, b].map(|id| &analysis.skill(id).name);
         let unresolved = |strategy, advice: String| Self {
             conflict: conflict.clone(),
             ambiguous: most_ambiguous(analysis, a, b),
@@ -148,7 +149,8 @@ fn never_meet(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<&'static st
 
 fn most_ambiguous(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Ambiguous> {
     let requests = [a, b].into_iter().flat_map(|id| {
-        let (entry, skill) = (analysis.entry(id), analysis.skill(id));
+        let entry = analysis.entry(id);
+        let skill = analysis.skill(id);
         let authored = requests::authored(entry).into_iter().filter(|request| request.should_fire);
         let triggers = skill.parts.triggers.iter();
         let said = triggers.filter(|trigger| trigger.kind != TriggerKind::Command);
@@ -181,7 +183,8 @@ fn wording(
     conflict: &Conflict,
 ) -> Option<Wording> {
     let cx = Context::new(analysis, own);
-    let (mut description, mut gives_up) = (cx.skill.listing.clone(), Vec::new());
+    let mut description = cx.skill.listing.clone();
+    let mut gives_up = Vec::new();
     for phrase in &conflict.pair.shared_triggers {
         let shorter = without_trigger(&description, phrase);
         if let Some(shorter) = shorter.filter(|_| yields(analysis, own, other, phrase)) {
@@ -199,7 +202,8 @@ fn wording(
 
 /// `listing` without this trigger, if it has others and still reads well.
 pub(super) fn without_trigger(listing: &str, phrase: &str) -> Option<String> {
-    let (triggers, key) = (Parts::parse(listing).triggers, text::normalise(phrase));
+    let triggers = Parts::parse(listing).triggers;
+    let key = text::normalise(phrase);
     let trigger = triggers.iter().find(|trigger| text::normalise(&trigger.text) == key)?;
     edit::remove_trigger(listing, &trigger.span).filter(|_| triggers.len() > 1)
 }

@@ -87,7 +87,8 @@ impl HostSet {
     pub const ALL: Self = Self(u32::MAX);
 
     pub const fn of(hosts: &[Host]) -> Self {
-        let (mut bits, mut at) = (0, 0);
+        let mut bits = 0;
+        let mut at = 0;
         while at < hosts.len() {
             bits |= 1 << hosts[at] as u8;
             at += 1;

@@ -83,7 +83,8 @@ fn is_copy(a: &Entry, b: &Entry) -> bool {
     let same_name = a.skill.name == b.skill.name;
     if !same_name && a.skill.folder != b.skill.folder {
         // An exporter may put a prefix on every name.
-        let (x, y) = (&a.skill.name, &b.skill.name);
+        let x = &a.skill.name;
+        let y = &b.skill.name;
         let exported = b.place.generated || b.place.setting != a.place.setting;
         let is_near =
             same_text || (!b.place.read_only && likeness(&a.skill, &b.skill) >= NEARLY_SAME);

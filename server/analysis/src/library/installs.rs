@@ -27,7 +27,8 @@ impl Installs {
         let configured = HostSet::of(&config.hosts);
         let in_use = own.fold(configured, |hosts, entry| hosts.union(entry.place.hosts));
 
-        let (groups, corpora) = (copies::groups(entries), corpora(entries));
+        let groups = copies::groups(entries);
+        let corpora = corpora(entries);
         let visibility = |(id, entry): (SkillId, &Entry)| {
             let offered = !entry.manual_only() && entry.skill.refusal.is_none();
             let hosts = if offered { offered_by(&entry.place, in_use) } else { HostSet::NONE };

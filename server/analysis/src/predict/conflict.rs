@@ -44,7 +44,8 @@ pub enum Class {
 
 impl Conflict {
     pub fn new(analysis: &Analysis, a: SkillId, b: SkillId) -> Self {
-        let (pair, bands) = (analysis.predictor().pair(a, b), &analysis.config().bands);
+        let pair = analysis.predictor().pair(a, b);
+        let bands = &analysis.config().bands;
         let band = Band::of(pair.overlap, bands);
         let passed = bands.collision.iter().filter(|&&floor| pair.collision.score >= floor).count();
         let collision_band = Severity::WORST_FIRST[3 - passed];

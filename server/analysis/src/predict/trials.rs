@@ -110,7 +110,8 @@ pub fn completed(
 }
 
 fn adjacent(analysis: &Analysis, id: SkillId, rivals: &[(SkillId, u8)]) -> Vec<Request> {
-    let (own, stems) = (analysis.own_requests(id), &analysis.skill(id).stems);
+    let own = analysis.own_requests(id);
+    let stems = &analysis.skill(id).stems;
     let candidates = rivals.iter().take(ADJACENT).flat_map(|&(rival, _)| {
         analysis.own_requests(rival).iter().map(move |request| {
             let nearness =

@@ -43,7 +43,8 @@ pub fn run(args: Args) -> Result<Status> {
     let data = existing(&args.data)?;
     let listed = data.read_dir().with_context(|| format!("cannot read {}", data.display()))?;
     let folders = listed.flatten().map(|found| found.path()).filter(|path| path.is_dir()).sorted();
-    let (mut libraries, mut semantic) = (Vec::new(), false);
+    let mut libraries = Vec::new();
+    let mut semantic = false;
     for folder in folders {
         let common = Common { root: Some(folder.clone()), ..args.common.clone() };
         let project = match Project::open(&common, &[]) {
@@ -66,7 +67,8 @@ pub fn run(args: Args) -> Result<Status> {
     }
     ensure!(!libraries.is_empty(), "no skill in {} has ten trigger tests", data.display());
     let overall = Summary::of(libraries.iter().flat_map(|library| &library.skills));
-    let (report, out) = (Report { semantic, overall, libraries }, args.common.out.as_deref());
+    let report = Report { semantic, overall, libraries };
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => {
             let mut page = Page::text("Balanced accuracy on hidden requests");

@@ -40,7 +40,8 @@ pub fn run(args: Args) -> Result<Status> {
     if matches!(args.action, Action::Fetch) {
         fetch(&config, &store)?;
     }
-    let (report, out) = (Report::new(&config, &store), args.common.out.as_deref());
+    let report = Report::new(&config, &store);
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => output::text(out, &report.text()?)?,
         Format::Json => output::json(out, &report)?,
@@ -136,7 +137,8 @@ impl Report {
                 (self.semantic == Semantic::Off).then(|| "off: the model isn't used".into()),
             ),
         ];
-        let (model, state) = (output::plain(&self.model), output::plain(state));
+        let model = output::plain(&self.model);
+        let state = output::plain(state);
         let mut text = format!("{BOLD}{model}{BOLD:#}: {style}{state}{style:#}\n");
         for (label, value) in rows {
             if let Some(value) = value {

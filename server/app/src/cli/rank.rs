@@ -89,10 +89,8 @@ pub fn run(args: Args) -> Result<Status> {
         .par_iter()
         .map(|query| Ranking::new(analysis, query, args.top, args.explain))
         .collect();
-    let (report, out) = (
-        Report { version: JSON_VERSION, semantic: project.semantic(), results },
-        args.common.out.as_deref(),
-    );
+    let report = Report { version: JSON_VERSION, semantic: project.semantic(), results };
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => output::text(out, &render(&report)?)?,
         Format::Json => output::json(out, &report)?,
@@ -127,8 +125,9 @@ fn render(report: &Report<'_>) -> Result<String> {
         for ranked in ranking {
             let (style, verdict) =
                 if ranked.probability >= FIRES { (GOOD, "fires") } else { (DIM, "") };
-            let (chance, name, path) =
-                (percent(ranked.probability), plain(ranked.name), plain(ranked.path));
+            let chance = percent(ranked.probability);
+            let name = plain(ranked.name);
+            let path = plain(ranked.path);
             writeln!(
                 text,
                 "  {style}{verdict:5} {chance:>4}{style:#}  {name:width$}  {DIM}{path}{DIM:#}"

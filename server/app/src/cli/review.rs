@@ -54,8 +54,10 @@ pub fn run(args: Args) -> Result<Status> {
         );
     }
     let (project, ids) = Project::with_skills(&args.common, &[&args.skill])?;
-    let (analysis, id) = (&project.analysis, ids[0]);
-    let (entry, out) = (analysis.entry(id), args.common.out.as_deref());
+    let analysis = &project.analysis;
+    let id = ids[0];
+    let entry = analysis.entry(id);
+    let out = args.common.out.as_deref();
     if let Some(cause) = &entry.skill.refusal {
         bail!("cannot review {}, because {cause}", entry.path);
     }

@@ -37,7 +37,8 @@ pub fn run(args: Args) -> Result<Status> {
     let (project, id, given) = args.subject.open(&args.common)?;
     let options = Options { given, iterate: args.iterate, judge };
     let rewrite = Rewrite::with(&project.analysis, id, &options);
-    let (proposal, out) = (Proposal::new(&project.analysis, &rewrite), args.common.out.as_deref());
+    let proposal = Proposal::new(&project.analysis, &rewrite);
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => {
             let mut page =

@@ -84,7 +84,8 @@ pub fn run(args: Args) -> Result<Status> {
         .collect_vec();
     let passed = suites.iter().map(|suite| suite.results.score.passed).sum();
     let failed = runs.iter().map(|(_, (_, run))| run.failures().count()).sum();
-    let (report, out) = (Report { passed, failed, suites }, args.common.out.as_deref());
+    let report = Report { passed, failed, suites };
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => {
             let page = report.show(&args);
@@ -179,7 +180,8 @@ impl Report<'_> {
             page.list(*needs);
         }
         if self.suites.len() > 1 {
-            let (passed, failed) = (self.passed, self.failed);
+            let passed = self.passed;
+            let failed = self.failed;
             page.heading(&format!(
                 "{}: {passed} passed, {failed} failed",
                 count(self.suites.len(), "suite")

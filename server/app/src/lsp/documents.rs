@@ -67,7 +67,8 @@ mod tests {
     use super::*;
 
     fn changed(version: i32, start: (u32, u32), end: (u32, u32)) -> Option<String> {
-        let (documents, uri) = (Documents::default(), Url::parse("file:///a/SKILL.md").unwrap());
+        let documents = Documents::default();
+        let uri = Url::parse("file:///a/SKILL.md").unwrap();
         documents.open(uri.clone(), 5, "a😀b\r\nc\u{2028}d");
         let range = Range::new(Position::new(start.0, start.1), Position::new(end.0, end.1));
         documents.change(

@@ -40,7 +40,8 @@ impl Loader {
         }
         set_state(&self.shared, ModelState::Loading, None);
         let (sender, receiver) = mpsc::channel();
-        let (shared, config) = (self.shared.clone(), config.clone());
+        let shared = self.shared.clone();
+        let config = config.clone();
         self.loading = Some(receiver);
         std::thread::spawn(move || {
             let progress = Progress::begin(&shared, "Downloading the embedding model (MB)");

@@ -52,8 +52,8 @@ async fn show(client: Client, title: &'static str, mut counts: watch::Receiver<(
     .await;
     while counts.changed().await.is_ok() {
         let (done, total) = *counts.borrow_and_update();
-        let (message, percentage) =
-            (Some(format!("{done}/{total}")), Some((done * 100 / total.max(1)) as u32));
+        let message = Some(format!("{done}/{total}"));
+        let percentage = Some((done * 100 / total.max(1)) as u32);
         send(WorkDoneProgress::Report(WorkDoneProgressReport {
             message,
             percentage,

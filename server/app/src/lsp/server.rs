@@ -52,7 +52,8 @@ impl Backend {
         feature: impl FnOnce(&Cursor) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         let cursor = || {
-            let (file, shared) = (convert::path(uri)?, self.shared());
+            let file = convert::path(uri)?;
+            let shared = self.shared();
             let (snapshot, id) = shared.lock().view(&file, shared.abilities)?;
             let [offset, end] =
                 [range.start, range.end].map(|position| self.documents.offset(uri, position));
@@ -153,8 +154,8 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let (TextDocumentItem { uri, version, text, .. }, shared) =
-            (params.text_document, self.shared());
+        let TextDocumentItem { uri, version, text, .. } = params.text_document;
+        let shared = self.shared();
         let Some(file) = convert::path(&uri) else { return };
         self.documents.open(uri.clone(), version, &text);
         guarded(|| shared.edit(&file, uri, version, &text));
@@ -167,13 +168,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let (VersionedTextDocumentIdentifier { uri, version }, shared) =
-            (params.text_document, self.shared());
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let shared = self.shared();
         guarded(|| {
-            let (file, text) = (
-                convert::path(&uri)?,
-                self.documents.change(&uri, version, &params.content_changes)?,
-            );
+            let file = convert::path(&uri)?;
+            let text = self.documents.change(&uri, version, &params.content_changes)?;
             shared.edit(&file, uri, version, &text);
             shared.answer(&file);
             Some(())
@@ -204,7 +203,8 @@ impl LanguageServer for Backend {
         let paths = |folders: &[WorkspaceFolder]| {
             folders.iter().filter_map(|folder| convert::path(&folder.uri)).collect::<Vec<_>>()
         };
-        let (added, removed) = (paths(&params.event.added), paths(&params.event.removed));
+        let added = paths(&params.event.added);
+        let removed = paths(&params.event.removed);
         self.shared().update(|state| {
             state.folders.retain(|folder| !removed.contains(folder) && !added.contains(folder));
             state.folders.extend(added);

@@ -31,7 +31,8 @@ pub struct Settler {
 
 impl Settler {
     pub fn new(shared: Arc<Shared>) -> Self {
-        let (loader, scanner) = (Loader::new(shared.clone()), Scanner::new(shared.clone()));
+        let loader = Loader::new(shared.clone());
+        let scanner = Scanner::new(shared.clone());
         Self { shared, loader, scanner, outdated: true, ever_published: false }
     }
 
@@ -112,7 +113,8 @@ impl Settler {
     fn install(&self, analysis: Analysis, revision: u64) -> Snapshot {
         let ids =
             Arc::new(analysis.ids().map(|id| (analysis.entry(id).file.clone(), id)).collect());
-        let (shared, [_, computing]) = (&self.shared, self.embedders());
+        let shared = &self.shared;
+        let [_, computing] = self.embedders();
         let (snapshot, _old) = shared.update(|state| {
             (state.ids, state.computing) = (ids, computing);
             let mut edits: Vec<(SkillId, Entry)> = Vec::new();
@@ -172,11 +174,13 @@ impl Settler {
     }
 
     fn publish_all(&mut self, snapshot: &Snapshot, revision: u64) -> Option<()> {
-        let (shared, analysis) = (&self.shared, &snapshot.analysis);
+        let shared = &self.shared;
+        let analysis = &snapshot.analysis;
         let progress = Progress::begin(shared, "Scoring skills");
         let ids: Vec<SkillId> =
             snapshot.open_ids().into_iter().chain(analysis.own_ids()).unique().collect();
-        let (mut tally, mut files) = (Tally::default(), FxHashSet::default());
+        let mut tally = Tally::default();
+        let mut files = FxHashSet::default();
         for (number, chunk) in ids.chunks(SCORED_AT_ONCE).enumerate() {
             self.still_wanted(revision)?;
             progress.report((number * SCORED_AT_ONCE) as u64, ids.len() as u64);

@@ -77,7 +77,8 @@ fn well_formed(body: &[u8]) -> String {
 /// An editor's buffer can hold half an emoji. Dropping that edit would put the text out of step.
 fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::new(), json);
+    let mut mended = String::new();
+    let mut rest = json;
     while let Some(at) = rest.find('\\') {
         let escape = &rest[at..];
         let (length, text) = match (unit(escape), escape.get(6..).and_then(unit)) {

@@ -28,7 +28,8 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(shared: Arc<Shared>) -> Self {
         let watched = Watched::default();
-        let (listener, known) = (shared.clone(), watched.clone());
+        let listener = shared.clone();
+        let known = watched.clone();
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let system = RecommendedWatcher::new(move |event| heard(&listener, &known, event), config);
         Self { shared, system, watched, failed: false }

@@ -44,7 +44,8 @@ pub struct Reworded<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(analysis: &'a Analysis, resolution: &'a Resolution) -> Self {
-        let (conflict, pair) = (&resolution.conflict, &resolution.conflict.pair);
+        let conflict = &resolution.conflict;
+        let pair = &resolution.conflict.pair;
         let wordings = resolution.wordings.iter().map(|side| Reworded {
             name: &analysis.skill(side.skill).name,
             path: &analysis.entry(side.skill).path,
@@ -78,7 +79,8 @@ impl<'a> Comparison<'a> {
         let class = self.class.map(|class| format!(", {class}")).unwrap_or_default();
         let Collision { score, cosine, triggers, keywords } = self.collision_parts;
         let ambiguous = self.ambiguous_query.map(|Ambiguous { query, origin, probabilities }| {
-            let ([a, b], [first, second]) = (self.names, probabilities.map(percent));
+            let [a, b] = self.names;
+            let [first, second] = probabilities.map(percent);
             format!("\"{query}\" ({origin}): {a} {first}, {b} {second}")
         });
         let keywords_shown =

@@ -22,7 +22,8 @@ pub fn markdown_message(message: &str) -> String {
     let is_name = |text: &str| {
         !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_:./".contains(c))
     };
-    let (mut escaped, mut rest) = (String::new(), message);
+    let mut escaped = String::new();
+    let mut rest = message;
     while let Some((before, after)) = rest.split_once('`') {
         escaped += &markdown(before);
         rest = match after

@@ -178,7 +178,8 @@ fn wrapped(lead: &str, text: &str) -> String {
 /// `text` in lines that start at column `indent`, where the first is taken to stand already.
 fn fill(text: &str, indent: usize) -> String {
     let room = WIDTH.saturating_sub(indent).max(40);
-    let (mut filled, mut used) = (String::new(), 0);
+    let mut filled = String::new();
+    let mut used = 0;
     for word in plain(text).split(' ').filter(|word| !word.is_empty()) {
         let length = word.width();
         if used > 0 && used + 1 + length > room {
@@ -216,7 +217,8 @@ fn columns<const N: usize>(rows: &[[String; N]]) -> String {
             format!("{style}{}{style:#}  ", padded(&plain(cell), width))
         });
         let last = row[N - 1].lines().map(|line| fill(line, indent));
-        let (style, joint) = (style_of(&row[N - 1]), format!("\n{:indent$}", ""));
+        let style = style_of(&row[N - 1]);
+        let joint = format!("\n{:indent$}", "");
         format!("  {}{style}{}{style:#}", cells.format(""), last.format(&joint))
     };
     rows.iter().enumerate().map(line).join("\n")

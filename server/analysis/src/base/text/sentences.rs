@@ -23,7 +23,8 @@ pub fn sentences(text: &str) -> Vec<Span> {
     let mut quotes = quotations(text).into_iter().peekable();
     for (at, c) in text.char_indices() {
         let end = at + c.len_utf8();
-        let (before, after) = (&text[..at], &text[end..]);
+        let before = &text[..at];
+        let after = &text[end..];
         let ends = if let Some(quote) = quotes.next_if(|quote| quote.outer.end == end) {
             let inner = &text[quote.inner];
             inner.ends_with(['.', '?', '!'])

@@ -65,7 +65,8 @@ pub(crate) fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
     let text = &text[span];
     let mut found = Vec::with_capacity(text.len() / 4);
     let mut quotes = quotations(text).into_iter().peekable();
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     while let Some(c) = text[at..].chars().next() {
         if c.is_whitespace() {
             at += c.len_utf8();

@@ -69,8 +69,9 @@ pub(super) fn predicted(
         let mode = mode_of(trials[0]);
         (mode, worst_trial(cx, mode)?.summary(cx.analysis))
     } else if let Some((trial, rival)) = tied.and_then(|trial| Some((trial, trial.rival?))) {
-        let (own, name, theirs) =
-            (percent(trial.probability), cx.name_of(rival.skill), percent(rival.probability));
+        let own = percent(trial.probability);
+        let name = cx.name_of(rival.skill);
+        let theirs = percent(rival.probability);
         (
             Mode::F3,
             format!(
@@ -210,8 +211,8 @@ fn wording_cause(cx: &Context<'_>, trial: &Trial) -> Option<Cause> {
         ));
     }
     if let Some(QueryResult { value, detail: Detail::Missing(missing), .. }) = words {
-        let (share, missing) =
-            (percent(value as f32), and_list(missing.iter().take(6).map(|word| quote(word))));
+        let share = percent(value as f32);
+        let missing = and_list(missing.iter().take(6).map(|word| quote(word)));
         return Some(Cause::by_rule(
             RuleId::KEYWORD_COVERAGE,
             format!("The description has {share} of the words of {request}. It lacks {missing}."),

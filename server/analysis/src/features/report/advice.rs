@@ -44,7 +44,8 @@ impl Advice {
     pub fn new(analysis: &Analysis, conflict: &Conflict) -> Self {
         let &Conflict { a, b, band, class, ref pair, .. } = conflict;
         let [first, second] = pair.contained;
-        let (least, most) = (first.min(second), first.max(second));
+        let least = first.min(second);
+        let most = first.max(second);
         let name = |id| &analysis.skill(id).name;
         let confidence = |signs: [bool; 2]| match signs {
             [true, true] => Level::High,
@@ -137,7 +138,8 @@ mod tests {
     fn a_hand_off_casts_doubt_on_a_merge() {
         let tides = "Reads tide tables. Do NOT activate for: currents (use sea-state).";
         let analysis = testing::described(&[("tides", tides), ("sea-state", "Reads tide tables.")]);
-        let (band, class) = (Band::Critical, Some(Class::Duplicate));
+        let band = Band::Critical;
+        let class = Some(Class::Duplicate);
         let conflict = Conflict { band, class, ..Conflict::new(&analysis, 0, 1) };
         assert_eq!(Advice::new(&analysis, &conflict).confidence, Level::Low);
     }

@@ -28,7 +28,8 @@ static SEARCH: LazyLock<(AhoCorasick, Vec<Pattern>)> = LazyLock::new(|| {
         .flat_map(|((_, cue), lists)| {
             let phrases = lists.values().flat_map(|list| list.split(',')).map(str::trim);
             phrases.filter(|phrase| !phrase.is_empty()).map(move |phrase| {
-                let (opens, is_prefix) = (phrase.starts_with('^'), phrase.ends_with('*'));
+                let opens = phrase.starts_with('^');
+                let is_prefix = phrase.ends_with('*');
                 (phrase.trim_matches(['^', '*']), Pattern { cue, opens, is_prefix })
             })
         })
@@ -67,7 +68,8 @@ impl Cues {
         let mut bits = 0;
         for found in search.find_overlapping_iter(&text) {
             let pattern = &patterns[found.pattern()];
-            let (before, phrase) = (&text[..found.start()], &text[found.range()]);
+            let before = &text[..found.start()];
+            let phrase = &text[found.range()];
             let starts = match pattern.opens {
                 true => !before.contains(char::is_alphabetic),
                 false => !(before.ends_with(in_word) && phrase.starts_with(in_word)),

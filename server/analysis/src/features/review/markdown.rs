@@ -11,7 +11,8 @@ use crate::base::text;
 const LABEL_WORDS: usize = 4;
 
 pub fn read(document: &mut Document<'_>) {
-    let (start, body) = (document.body_start, document.body());
+    let start = document.body_start;
+    let body = document.body();
     // The parser takes a lone CR for no line end in a table or a code block.
     let body = if body.contains('\n') { body.to_owned() } else { body.replace('\r', "\n") };
     let mut reader = Reader::default();
@@ -126,8 +127,10 @@ impl Reader {
             document.headings[ended].end = span.start;
         }
         let title = document.quote(&words);
-        let (end, parent) = (document.text.len(), self.open.last().copied());
-        let (span, cues) = (document.first_line(&span), Cues::of(&title));
+        let end = document.text.len();
+        let parent = self.open.last().copied();
+        let span = document.first_line(&span);
+        let cues = Cues::of(&title);
         self.open.push(document.headings.len());
         document.headings.push(Heading { span, level, title, cues, end, parent });
     }
@@ -165,7 +168,8 @@ fn is_callout(source: &str) -> bool {
 }
 
 fn voice(sentence: &str) -> String {
-    let (mut voice, mut done) = (String::new(), 0);
+    let mut voice = String::new();
+    let mut done = 0;
     for quotation in text::quotations(sentence) {
         voice.extend([&sentence[done..quotation.outer.start], "0"]);
         done = quotation.outer.end;

@@ -36,7 +36,8 @@ pub struct Prompt {
 impl Plan {
     /// The skill's own trigger tests come first, then drafted ones.
     pub(super) fn new(analysis: &Analysis, id: SkillId) -> Self {
-        let (entry, draft) = (analysis.entry(id), Draft::sized(analysis, id, MOST));
+        let entry = analysis.entry(id);
+        let draft = Draft::sized(analysis, id, MOST);
         let requests = [requests::authored(entry), draft.requests()].concat();
         let side = |should_fire| {
             let side = requests.iter().filter(|request| request.should_fire == should_fire);
@@ -49,7 +50,8 @@ impl Plan {
             };
             side.iter().map(prompt).collect_vec()
         };
-        let (should_trigger, should_not_trigger) = (side(true), side(false));
+        let should_trigger = side(true);
+        let should_not_trigger = side(false);
         let sides = [
             (should_trigger.len(), "that should fire it: real tasks, with a user's own details"),
             (should_not_trigger.len(), "with its keywords that need something else"),

@@ -32,7 +32,8 @@ pub fn find(document: &Document<'_>) -> Vec<Stage> {
 }
 
 fn numbered_headings(document: &Document<'_>) -> Vec<Stage> {
-    let (steps, stage) = (Cue::named("heading.steps"), Cue::named("heading.stage"));
+    let steps = Cue::named("heading.steps");
+    let stage = Cue::named("heading.stage");
     let numbered = document.headings.iter().filter_map(|it| Some((it, number(it, stage)?)));
     let families = numbered.into_group_map_by(|(heading, _)| (heading.parent, heading.level));
     let is_procedure = |family: &Vec<(&Heading, usize)>| {
@@ -46,7 +47,8 @@ fn numbered_headings(document: &Document<'_>) -> Vec<Stage> {
     let mut stages: Vec<Stage> = Vec::new();
     for (heading, number) in procedures.sorted_by_key(|(heading, _)| heading.span.start) {
         if stages.last().is_none_or(|outer| outer.span.end <= heading.span.start) {
-            let (title, span) = (heading.span.clone(), heading.span.start..heading.end);
+            let title = heading.span.clone();
+            let span = heading.span.start..heading.end;
             stages.push(Stage { title, span, number: Some(number) });
         }
     }

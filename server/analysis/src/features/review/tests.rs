@@ -39,7 +39,8 @@ fn without(text: &str, pieces: &[&str]) -> String {
 
 /// `text` with another description.
 fn described(text: &str, description: &str) -> String {
-    let (start, end) = (text.find("description:").unwrap(), text.find("\n---").unwrap());
+    let start = text.find("description:").unwrap();
+    let end = text.find("\n---").unwrap();
     format!("{}description: {description}{}", &text[..start], &text[end..])
 }
 
@@ -47,7 +48,8 @@ fn worsenings() -> Vec<(&'static str, &'static str, String)> {
     let w = |added: &str| format!("{WORKFLOW}\n{added}");
     let rows = |count| (0..count).map(|at| format!("- Row {at} takes beans.\n")).join("");
     let between = |text: &str, from, to| {
-        let (start, end) = (text.find(from).unwrap(), text.find(to).unwrap());
+        let start = text.find(from).unwrap();
+        let end = text.find(to).unwrap();
         [&text[..start], &text[end..]].concat()
     };
     let questions = (1..10).map(|at| format!("- Is hill {at} too steep?\n")).join("");
@@ -104,7 +106,8 @@ fn each_dimension_falls_when_a_good_skill_is_worsened_in_its_way() {
     let unmoved = cases.iter().filter_map(|(name, good, worse)| {
         let good = review(good);
         let worse = review_with(worse, &[], Some(good.classification.kind));
-        let (before, after) = (score(&good, name), score(&worse, name));
+        let before = score(&good, name);
+        let after = score(&worse, name);
         (before < Some(4) || after.is_none() || after >= before).then_some((name, before, after))
     });
     assert_eq!(unmoved.collect_vec(), []);

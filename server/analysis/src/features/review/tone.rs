@@ -123,7 +123,8 @@ pub(super) fn is_shouted(voice: &str) -> bool {
 
 /// A sentence's Markdown after every pattern that is safe on it. Code and quotations are kept.
 pub(super) fn rewrite(source: &str) -> Option<Rewrite> {
-    let (mut sentence, mut shift) = (source.to_owned(), None);
+    let mut sentence = source.to_owned();
+    let mut shift = None;
     for (regex, pattern) in PATTERNS.iter() {
         let quoted = text::quotations(&sentence);
         let replaced = regex.replace_all(&sentence, |found: &regex::Captures<'_>| {

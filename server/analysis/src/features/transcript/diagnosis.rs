@@ -103,7 +103,8 @@ impl<'a> Inquiry<'a> {
     fn absence(&self, scenes: &'a [Scene]) -> Option<Failure<'a>> {
         let first = scenes.iter().position(Scene::is_present);
         let (scene, basis) = self.passed_over(scenes, first)?;
-        let (opening, mut cited) = (opening(scene), vec![scene]);
+        let opening = opening(scene);
+        let mut cited = vec![scene];
         let later = first.map(|at| &scenes[at]);
         cited.extend(later);
         let gap = later.map_or(0, |later| later.turn.number - scene.turn.number);
@@ -190,8 +191,10 @@ impl<'a> Inquiry<'a> {
     /// It loaded, and later the user missed it, or a compaction took some of it away.
     fn dropout(&self, scenes: &'a [Scene]) -> Option<Failure<'a>> {
         let first = scenes.iter().position(Scene::is_present)?;
-        let (mut loaded, mut is_latest) = (&scenes[first], true);
-        let (mut complaint, mut loss) = (None, None);
+        let mut loaded = &scenes[first];
+        let mut is_latest = true;
+        let mut complaint = None;
+        let mut loss = None;
         for scene in &scenes[first + 1..] {
             if scene.is_complaint() && (scene.names_it || is_latest) {
                 complaint = Some((loaded, scene));

@@ -59,7 +59,8 @@ pub struct Summary {
 
 /// Reads a whole transcript, in any of the formats. No input makes it fail.
 pub fn read(bytes: &[u8]) -> (Vec<Turn>, Summary) {
-    let (mut reader, mut turns) = (Reader::default(), Vec::new());
+    let mut reader = Reader::default();
+    let mut turns = Vec::new();
     reader.feed(bytes, &mut |turn, _| turns.push(turn));
     let summary = reader.finish(&mut |turn, _| turns.push(turn));
     (turns, summary)
@@ -94,7 +95,8 @@ impl Reader {
 impl Parser {
     /// The first line that belongs to a format decides it.
     fn line(&mut self, line: &Line, sink: &mut Sink<'_>) {
-        let (summary, mut events) = (&mut self.summary, Vec::new());
+        let summary = &mut self.summary;
+        let mut events = Vec::new();
         let record = match summary.format {
             Some(Format::Pasted) => Record::Broken,
             _ => self.records.read(&line.text, &mut events),

@@ -189,8 +189,8 @@ impl<'a> Tally<'a> {
         if self.routed.len() >= MOST_REMEMBERED {
             self.routed.clear();
         }
-        let (waiting, key) =
-            (std::mem::take(&mut self.waiting), |it: &str| FxBuildHasher.hash_one(it));
+        let waiting = std::mem::take(&mut self.waiting);
+        let key = |it: &str| FxBuildHasher.hash_one(it);
         let texts = waiting.iter().map(|it| it.miss.request.as_str()).unique();
         let new = texts.filter(|it| !self.routed.contains_key(&key(it)) && !is_small_talk(it));
         for query in Query::build(&new.collect_vec(), self.analysis.embedder()) {

@@ -140,8 +140,8 @@ const TIDES: &str = "Looks up tide times for a harbour. Use when user says: low 
 fn case(text: &str, given: &[(&str, bool)]) -> Case {
     let analysis = testing::described(&[("tides", TIDES), ("recipes", "Scales cooking recipes.")]);
     let given = given.iter().map(|&(text, side)| Request::new(text, side, Origin::Authored));
-    let (mut evidence, mut reader) =
-        (Evidence::new(&analysis, 0, given.collect()), Reader::default());
+    let mut evidence = Evidence::new(&analysis, 0, given.collect());
+    let mut reader = Reader::default();
     reader.feed(text.as_bytes(), &mut |turn, list| evidence.add(turn, list));
     let summary = reader.finish(&mut |turn, list| evidence.add(turn, list));
     evidence.conclude(&summary)
@@ -263,7 +263,8 @@ proptest! {
         for (at, byte) in noise {
             bytes.insert(at.min(bytes.len()), byte);
         }
-        let (mut reader, mut turns) = (Reader::default(), Vec::new());
+let mut reader = Reader::default();
+let mut turns = Vec::new();
         bytes.chunks(size).for_each(|piece| reader.feed(piece, &mut |turn, _| turns.push(turn)));
         let summary = reader.finish(&mut |turn, _| turns.push(turn));
         prop_assert_eq!((turns, summary), read(&bytes));

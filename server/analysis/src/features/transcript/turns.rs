@@ -181,7 +181,8 @@ impl Conversation {
 
     fn load(&mut self, line: usize, name: &str, sign: Sign, call: Option<String>) {
         let name = clip(name.trim().trim_start_matches('/'), LONGEST_NAME);
-        let (after_calls, call) = (self.calls, call.filter(|call| call.len() < LONGEST_NAME));
+        let after_calls = self.calls;
+        let call = call.filter(|call| call.len() < LONGEST_NAME);
         let loads = &mut self.answer(line).loads;
         // A second try replaces one that failed, and a call replaces a weaker sign.
         let is_outdone =

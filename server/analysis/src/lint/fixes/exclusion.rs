@@ -59,9 +59,11 @@ pub fn boundary(cx: &Context<'_>, rival: SkillId) -> Option<Boundary> {
 
 /// The fixes that draw a boundary with `rival`: in both files, then in this one.
 pub fn against_rival(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
-    let (name, before) = (cx.name_of(rival), cx.analysis.predictor().overlap(cx.id, rival));
+    let name = cx.name_of(rival);
+    let before = cx.analysis.predictor().overlap(cx.id, rival);
     let other = Context::new(cx.analysis, rival);
-    let (here, there) = (boundary(cx, rival), boundary(&other, cx.id));
+    let here = boundary(cx, rival);
+    let there = boundary(&other, cx.id);
     let mut fixes = Vec::new();
     let mut offer = |title: String, note: &str, after: u8, edits| {
         if after < before {
@@ -100,7 +102,8 @@ pub fn against_trial(cx: &Context<'_>, index: usize) -> Option<Fix> {
     let edit = cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, owner))?;
     let analysis = cx.analysis.with_edits(&[(cx.id, edit.clone())]);
     let after = probability(&analysis, cx.id, &trial.query);
-    let (old, new) = (percent(trial.probability), percent(after));
+    let old = percent(trial.probability);
+    let new = percent(after);
     let title = format!(
         "Do NOT activate for {} (misfire {old} → {new}){}",
         quote(&phrase),

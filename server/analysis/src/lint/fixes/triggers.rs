@@ -34,9 +34,10 @@ pub fn for_trials(cx: &Context<'_>, indexes: &[usize]) -> Option<Fix> {
             cx.reword(&edit::add_triggers(&cx.skill.listing, &added[..length]))?,
         ))
     })?;
-    let (after, trial) =
-        (cx.analysis.with_edits(&[(cx.id, edit.clone())]), &cx.trials()[chosen[0]]);
-    let (old, new) = (trial.probability, probability(&after, cx.id, &trial.query));
+    let after = cx.analysis.with_edits(&[(cx.id, edit.clone())]);
+    let trial = &cx.trials()[chosen[0]];
+    let old = trial.probability;
+    let new = probability(&after, cx.id, &trial.query);
     let what = match added {
         [one] => format!("the trigger {}", quote(one)),
         _ => format!("{} and {} more", quote(&added[0]), added.len() - 1),

@@ -59,7 +59,8 @@ pub(super) fn negative_gap(cx: &Context<'_>) -> Heuristic {
 }
 
 pub(super) fn trigger_coverage(cx: &Context<'_>) -> Heuristic {
-    let (embedder, skill) = (cx.analysis.embedder(), cx.skill);
+    let embedder = cx.analysis.embedder();
+    let skill = cx.skill;
     if !cx.trials().iter().any(|trial| trial.request.should_fire) {
         return Heuristic::skipped("no queries");
     } else if !embedder.available() {
@@ -102,13 +103,15 @@ fn measure(
     should_fire: bool,
     judge: impl Fn(&Trial) -> Result<(Grade, f32, Detail), &'static str>,
 ) -> Result<Vec<QueryResult>, &'static str> {
-    let (mut results, mut reason) = (Vec::new(), "no queries");
+    let mut results = Vec::new();
+    let mut reason = "no queries";
     for (index, trial) in
         cx.trials().iter().enumerate().filter(|(_, trial)| trial.request.should_fire == should_fire)
     {
         match judge(trial) {
             Ok((result, value, detail)) => {
-                let (query, origin) = (trial.request.text.clone(), trial.request.origin);
+                let query = trial.request.text.clone();
+                let origin = trial.request.origin;
                 results.push(QueryResult {
                     trial: index,
                     query,

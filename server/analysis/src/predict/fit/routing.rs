@@ -73,7 +73,8 @@ struct Outcome<'a> {
 fn outcome<'a>(trial: &'a Trial, folds: &Folds) -> Outcome<'a> {
     let ranking = trial.contest.ranking(folds.get(&trial.library, trial.contest.semantic));
     let judged = ranking.iter().find(|entry| trial.is_off_topic() || entry.0 == trial.skill);
-    let (score, first) = (judged.map_or(0.0, |entry| entry.2), judged == ranking.first());
+    let score = judged.map_or(0.0, |entry| entry.2);
+    let first = judged == ranking.first();
     Outcome { library: &trial.library, skill: trial.skill, fires: trial.fires, score, first }
 }
 
@@ -99,7 +100,9 @@ fn baseline<T>(
         let listings = set.plain_texts(embedder).iter().map(&read).collect_vec();
         let texts = set.labels.iter().map(|label| label.query.as_str()).collect_vec();
         for (label, query) in set.labels.iter().zip(Query::build(&texts, embedder)) {
-            let (skill, fires, query) = (label.skill, label.fires, read(&query));
+            let skill = label.skill;
+            let fires = label.fires;
+            let query = read(&query);
             let scores = listings.iter().map(|listing| likeness(&query, listing)).collect_vec();
             let first = leader(&scores) == Some(skill);
             outcomes.push(Outcome {

@@ -62,7 +62,8 @@ pub fn gather(sets: &[Labelled<LabelledRequest>], embedder: &dyn Embedder) -> Ve
         let trial = |kind, index: &Index, skill, query: &Query, fires| {
             let contest = index.contest(query, Some(skill), 1);
             let place = contest.skills.iter().position(|&id| id == skill);
-            let (library, query) = (set.name.clone(), query.text.clone());
+            let library = set.name.clone();
+            let query = query.text.clone();
             Trial { library, kind, skill, query, fires, contest, place }
         };
         let labelled = |kind, index: &Index, skill, at: usize| {
@@ -100,8 +101,8 @@ pub fn gather(sets: &[Labelled<LabelledRequest>], embedder: &dyn Embedder) -> Ve
         trials.extend(off_topic.iter().map(|query| unfit(None, &index, query)));
         let others = all[at + 1..].iter().chain(&all[..at]).flatten();
         let padding = others.take(LARGE_SIZE.saturating_sub(fingerprints.len()));
-        let (large, size) =
-            (data::index_of(fingerprints.iter().chain(padding).cloned()), Some(LARGE_SIZE));
+        let large = data::index_of(fingerprints.iter().chain(padding).cloned());
+        let size = Some(LARGE_SIZE);
         let each = set.labels.par_iter().enumerate();
         trials.par_extend(each.map(|(at, l)| labelled(Kind::Labelled(size), &large, l.skill, at)));
         trials.extend(off_topic.iter().map(|query| unfit(size, &large, query)));

@@ -75,9 +75,13 @@ impl Bag {
         let (mut keys, mut terms): (Vec<Key>, Vec<Term>) = sorted
             .dedup_by_with_count(|a, b| a.0 == b.0)
             .map(|(count, (key, word))| {
-                let (lore, filler) = (lore(key), text::is_filler(&word.stem));
-                let (start, end) = (word.span.start as u32, word.span.end as u32);
-                let (count, rarity, sense) = (count.min(4) as u8, lore.rarity, lore.sense);
+                let lore = lore(key);
+                let filler = text::is_filler(&word.stem);
+                let start = word.span.start as u32;
+                let end = word.span.end as u32;
+                let count = count.min(4) as u8;
+                let rarity = lore.rarity;
+                let sense = lore.sense;
                 let keyword = !is_stock(&word.stem);
                 (key, Term { start, end, order: 0, count, filler, keyword, rarity, sense })
             })
@@ -88,7 +92,8 @@ impl Bag {
         keys.shrink_to_fit();
         terms.shrink_to_fit();
         let senses = terms.iter().zip(0..).filter_map(|(t, at)| Some((t.sense?, at))).collect();
-        let (text, vectors) = (wording.text.to_owned(), vec![None; keys.len()]);
+        let text = wording.text.to_owned();
+        let vectors = vec![None; keys.len()];
         Self { text, keys, terms, vectors, senses, topic: None }
     }
 
@@ -174,7 +179,8 @@ impl Bag {
         for (&(sense, own), &(same, theirs)) in self.senses.iter().cartesian_product(&other.senses)
         {
             if sense == same {
-                let (own, theirs) = (usize::from(own), usize::from(theirs));
+                let own = usize::from(own);
+                let theirs = usize::from(theirs);
                 (forth[own], back[theirs]) = (forth[own].max(SYNONYM), back[theirs].max(SYNONYM));
             }
         }

@@ -44,10 +44,13 @@ pub struct Match {
 impl Index {
     pub fn explain(&self, query: &Query, id: SkillId) -> Explanation {
         let doc = self.doc(id);
-        let (asked, listed) = (&query.bag, &doc.fingerprint.bag);
+        let asked = &query.bag;
+        let listed = &doc.fingerprint.bag;
         let request = WeighedQuery::new(query, &self.corpus_of(id).statistics);
         let weights = &request.weights;
-        let (mut shared, mut related, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shared = Vec::new();
+        let mut related = Vec::new();
+        let mut missing = Vec::new();
         let mut row = vec![0.0; listed.len()];
         let place = |at: usize| asked.terms[at].start;
         for at in (0..asked.len())

@@ -126,7 +126,8 @@ impl Fingerprint {
 
     /// `answers` has one entry for each of `texts`, or is empty.
     fn new(skill: &Skill, texts: &[String], answers: &Answers) -> Self {
-        let (language, parts) = (skill.language, &skill.parts);
+        let language = skill.language;
+        let parts = &skill.parts;
         let read = |text, embedding: Option<&Embedding>| {
             let wording = Wording::of(text, language);
             let mut bag = Bag::new(&wording);
@@ -142,7 +143,8 @@ impl Fingerprint {
         let phrases = wording.phrases.iter().map(|words| bag.places(words));
         let phrases = phrases.filter(|terms| !terms.is_empty()).take(MOST_PHRASES).collect_vec();
         let meaning = |terms: &[u16]| {
-            let (sentence, mut sum) = (sentence.as_ref()?, Sum::ZERO);
+            let sentence = sentence.as_ref()?;
+            let mut sum = Sum::ZERO;
             for at in terms.iter().map(|&at| usize::from(at)) {
                 sum.add(vectors[at].as_ref()?, bag.terms[at].rarity);
             }

@@ -70,7 +70,9 @@ impl<'a> WeighedQuery<'a> {
     }
 
     pub fn measure(&self, doc: &Doc) -> Measure {
-        let (query, fingerprint, salience) = (self.query, &doc.fingerprint, &doc.weighing.salience);
+        let query = self.query;
+        let fingerprint = &doc.fingerprint;
+        let salience = &doc.weighing.salience;
         let (forth, back) = query.bag.align(&fingerprint.bag);
         let asked = query.bag.terms.iter().zip(&self.weights).zip(&forth);
         let covered = asked.map(|((term, w), &best)| (closeness(best), w * term.prominence()));
@@ -105,7 +107,8 @@ impl<'a> WeighedQuery<'a> {
 
     /// `claimed` is each request word's best likeness in what `doc` claims.
     pub fn against(&self, exclusion: &Bag, doc: &Doc, claimed: &[f32]) -> Against {
-        let (asked, listed) = (&self.query.bag, &doc.fingerprint.bag);
+        let asked = &self.query.bag;
+        let listed = &doc.fingerprint.bag;
         let (forth, back) = asked.align(exclusion);
         let gains = forth.iter().zip(claimed).map(|(excluded, claimed)| excluded - claimed);
         let gains = gains.map(|gain| gain.max(gain / 4.0)).zip(self.weights.iter().copied());
@@ -122,7 +125,8 @@ impl<'a> WeighedQuery<'a> {
     }
 
     fn letters(&self, doc: &Doc) -> f32 {
-        let (keys, counts) = (&doc.fingerprint.grams, &doc.fingerprint.gram_counts);
+        let keys = &doc.fingerprint.grams;
+        let counts = &doc.fingerprint.gram_counts;
         let length = doc.gram_length.get_or_init(|| {
             let values = keys.iter().zip(counts);
             let values = values.map(|(&key, &count)| self.statistics.gram_idf(key) * damped(count));

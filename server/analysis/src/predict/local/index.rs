@@ -117,7 +117,8 @@ impl Index {
     /// The few competing groups nearest to `id` in meaning, nearest first, with their cosines.
     /// Like the word statistics, they are found among the skills of the base.
     pub(super) fn neighbours(&self, id: SkillId) -> &[(SkillId, f32)] {
-        let (doc, corpus) = (self.doc(id), self.corpus_of(id));
+        let doc = self.doc(id);
+        let corpus = self.corpus_of(id);
         doc.neighbours.get_or_init(|| {
             let scores = corpus.scan(&Probe { keys: &[], ..doc.probe() }, 1.0);
             let near =

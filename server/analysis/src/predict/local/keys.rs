@@ -23,10 +23,13 @@ pub fn key_set(keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
 
 /// The two positions of each key that both sorted sets have.
 pub fn common<'a>(a: &'a [Key], b: &'a [Key]) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let (mut i, mut j) = (0, 0);
+    let mut i = 0;
+    let mut j = 0;
     std::iter::from_fn(move || {
         while i < a.len() && j < b.len() {
-            let (x, y, at) = (a[i], b[j], (i, j));
+            let x = a[i];
+            let y = b[j];
+            let at = (i, j);
             i += usize::from(x <= y);
             j += usize::from(y <= x);
             if x == y {

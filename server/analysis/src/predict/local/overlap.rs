@@ -73,7 +73,8 @@ impl Index {
     }
 
     fn find_rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
-        let (doc, corpus) = (self.doc(id), self.corpus_of(id));
+        let doc = self.doc(id);
+        let corpus = self.corpus_of(id);
         let mut scores = self.scan(corpus, &doc.probe(), MEANING);
         let claimants = doc.fingerprint.claims.iter().filter_map(|c| corpus.claimants.get(&c.key));
         for &slot in claimants.filter(|slots| slots.len() <= RIVALS).flatten() {

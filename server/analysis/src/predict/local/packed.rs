@@ -58,7 +58,8 @@ impl Signs {
 
     #[inline(always)]
     fn apart(&self, other: &Self) -> usize {
-        let (a, b) = (&self.0, &other.0);
+        let a = &self.0;
+        let b = &other.0;
         let differing = |at: usize| (a[at] ^ b[at]).count_ones();
         (differing(0) + differing(1) + differing(2) + differing(3) + differing(4) + differing(5))
             as usize
@@ -146,7 +147,8 @@ fn add_scaled(sum: &mut [f32; DIMENSIONS], values: &[i8; DIMENSIONS], weight: f3
 fn dot_nibbles(packed: &[i8; HALF], values: &[i8; DIMENSIONS]) -> i32 {
     let mut total = 0i32;
     for (at, &both) in packed.iter().enumerate() {
-        let (high, low) = (i16::from(both >> 4), i16::from(both << 4 >> 4));
+        let high = i16::from(both >> 4);
+        let low = i16::from(both << 4 >> 4);
         let products = high * i16::from(values[at]) + low * i16::from(values[HALF + at]);
         total = total.wrapping_add(i32::from(products));
     }

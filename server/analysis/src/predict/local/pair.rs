@@ -49,13 +49,14 @@ pub struct Collision {
 impl Index {
     pub fn pair(&self, a: SkillId, b: SkillId) -> Pair {
         let signals = self.pair_signals(a, b);
-        let (p, q) = (&**self.fingerprint(a), &**self.fingerprint(b));
+        let p = &**self.fingerprint(a);
+        let q = &**self.fingerprint(b);
         let claims =
             |fingerprint: &Fingerprint| key_set(fingerprint.claims.iter().map(|claim| claim.key));
         let theirs = claims(q);
         let cosine = signals.wording;
-        let (triggers, keywords) =
-            (jaccard(&claims(p), &theirs), jaccard(&p.bag.keys, &q.bag.keys));
+        let triggers = jaccard(&claims(p), &theirs);
+        let keywords = jaccard(&p.bag.keys, &q.bag.keys);
         let score = 0.5 * cosine + 0.35 * triggers + 0.15 * keywords;
         let shared = p.claims.iter().filter(|claim| theirs.contains(&claim.key));
         let shared_triggers = shared.map(|claim| claim.text.to_string()).collect_vec();
@@ -109,7 +110,8 @@ impl Index {
         for (side, [own, other]) in
             sides.iter().zip([fingerprints, [fingerprints[1], fingerprints[0]]])
         {
-            let (name, rival) = (&own.name, &other.name);
+            let name = &own.name;
+            let rival = &other.name;
             if let Some((fit, claim)) = side.best_claim().filter(|best| best.0 >= FITS)
                 && triggers.is_empty()
             {
@@ -139,7 +141,8 @@ impl Index {
     }
 
     fn shared_keywords(&self, a: SkillId, b: SkillId) -> Vec<String> {
-        let (own, other) = (self.doc(a), self.doc(b));
+        let own = self.doc(a);
+        let other = self.doc(b);
         let bag = &own.fingerprint.bag;
         let salience = |(i, j): (usize, usize)| {
             own.weighing.unit[i] * other.weighing.unit[j] * bag.terms[i].rarity

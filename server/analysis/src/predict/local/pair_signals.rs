@@ -132,7 +132,8 @@ impl<'a> Side<'a> {
 
     /// The mean, over its three best phrases, of how much of the rival's emphasis they hold.
     fn core(&self, rival_emphasis: &[f32]) -> f32 {
-        let (bag, mut held) = (&self.own.fingerprint.bag, vec![0.0; self.likeness.len()]);
+        let bag = &self.own.fingerprint.bag;
+        let mut held = vec![0.0; self.likeness.len()];
         for (own, theirs) in common(&bag.keys, &self.other.fingerprint.bag.keys) {
             held[own] = rival_emphasis[theirs];
         }
@@ -169,7 +170,8 @@ impl<'a> Side<'a> {
 
     /// The exclusion that best describes the rival rather than itself, and how well.
     pub fn best_exclusion(&self) -> Option<(f32, &'a str)> {
-        let (own, other) = (&self.own.fingerprint, &self.other.fingerprint);
+        let own = &self.own.fingerprint;
+        let other = &self.other.fingerprint;
         let strengths = own.exclusions.iter().map(|exclusion| {
             let words = exclusion.terms.iter().zip(&exclusion.keys);
             let theirs = words.map(|(term, &key)| {
@@ -199,7 +201,8 @@ impl Index {
         let (a, b) = (a.min(b), a.max(b));
         let statistics = &self.corpus_of(a).statistics;
         let sides = Side::both(self.doc(a), self.doc(b));
-        let (p, q) = (&**self.fingerprint(a), &**self.fingerprint(b));
+        let p = &**self.fingerprint(a);
+        let q = &**self.fingerprint(b);
         let each = |signal: &dyn Fn(&Side) -> f32| sides.iter().map(signal).sum::<f32>() / 2.0;
         let topic = packed::cosine(&p.bag.topic, &q.bag.topic);
         let wording = self.doc(a).cosine(&q.bag.keys, &self.doc(b).weighing.unit).min(1.0);
@@ -281,7 +284,8 @@ impl Index {
 
 /// How alike the words are in which two names differ, and the Jaccard index of their words.
 fn compare_names(p: &Fingerprint, q: &Fingerprint) -> (f32, f32) {
-    let (ours, theirs) = (p.name_beside(q).collect_vec(), q.name_beside(p).collect_vec());
+    let ours = p.name_beside(q).collect_vec();
+    let theirs = q.name_beside(p).collect_vec();
     let mut row = vec![0.0; q.bag.len()];
     let nearest = largest(ours.iter().map(|&at| {
         p.bag.likeness(at, &q.bag, &mut row);

@@ -78,7 +78,8 @@ impl Contest {
         let standings = rivals.map(|(_, (fit, measure))| {
             fit - STEPS_ASIDE * measure.against.named * ramp(measure.against.excluded, 0.0, 0.1)
         });
-        let (fit, Measure { fit: [.., refused], against }) = (fits[at], &self.measures[at]);
+        let fit = fits[at];
+        let Measure { fit: [.., refused], against } = &self.measures[at];
         let margin = fit - standings.fold(none, f32::max);
         [
             1.0,

@@ -78,7 +78,8 @@ impl Statistics {
         let idfs = bag.keys.iter().zip(&bag.terms).map(|(&key, term)| {
             idf(self.stems.get(key) as f32 + PRIOR_SKILLS * vocabulary::frequency(term.rarity))
         });
-        let (idfs, rarest) = (idfs.collect_vec(), idf(1.0));
+        let idfs = idfs.collect_vec();
+        let rarest = idf(1.0);
         let terms = || bag.terms.iter().zip(&idfs);
         let mut unit = terms().map(|(term, idf)| damped(term.count) * idf).collect_vec();
         let length = unit.iter().map(|value| value * value).sum::<f32>().sqrt();

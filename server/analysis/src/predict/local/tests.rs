@@ -43,7 +43,8 @@ fn skills(routes: &[Route]) -> Vec<usize> {
 
 #[test]
 fn a_probability_does_not_depend_on_how_many_are_asked_for() {
-    let (index, query) = (library(100), query("export the ledger3 records"));
+    let index = library(100);
+    let query = query("export the ledger3 records");
     let all = index.route(&query, None, 0);
     assert_eq!(all.len(), 100);
     assert!(all.is_sorted_by(|a, b| a.probability >= b.probability));

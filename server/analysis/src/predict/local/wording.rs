@@ -26,7 +26,8 @@ pub struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn of(text: &'a str, language: Language) -> Self {
-        let (mut phrases, mut end) = (Vec::<Vec<Word>>::new(), 0);
+        let mut phrases = Vec::<Vec<Word>>::new();
+        let mut end = 0;
         for word in text::words(text, language) {
             let gap = text.get(end..word.span.start).unwrap_or("");
             end = word.span.end;
@@ -37,7 +38,8 @@ impl<'a> Wording<'a> {
             }
         }
         // The first phrase may be a skill's name, which its description is free to repeat.
-        let (mut said, mut first) = (FxHashSet::default(), true);
+        let mut said = FxHashSet::default();
+        let mut first = true;
         phrases.retain(|phrase| {
             let content = phrase.iter().filter(|word| !word.stop);
             std::mem::take(&mut first) || said.insert(key_set(content.map(|word| key(&word.stem))))

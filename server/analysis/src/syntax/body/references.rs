@@ -45,7 +45,8 @@ impl Reader {
         let mut at = 0;
         let mut hypothetical_from = None;
         for (i, piece) in content.split('`').enumerate() {
-            let (before, after) = (&content[..at], &content[at + piece.len()..]);
+            let before = &content[..at];
+            let after = &content[at + piece.len()..];
             let is_label = after.starts_with("`]");
             // "other-skill's `references/a.md`", perhaps across a line break.
             let lead =

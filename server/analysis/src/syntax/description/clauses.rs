@@ -116,7 +116,8 @@ fn pieces(text: &str, sentence: &[Token]) -> Vec<Range<usize>> {
     let mut starts = vec![0];
     let mut marker_end = marker_length(sentence);
     for i in 1..sentence.len() {
-        let (before, rest) = (&sentence[i - 1], &sentence[i..]);
+        let before = &sentence[i - 1];
+        let rest = &sentence[i..];
         if i <= marker_end || rest[0].depth > 0 || rest[0].is_mark() {
             continue;
         }

@@ -181,8 +181,8 @@ fn ends_inside_quotation(text: &str, tokens: &[Token]) -> bool {
 fn extend_quotations(text: &str, tokens: &[Token], new: &[String]) -> Option<Edit> {
     let at = tokens.iter().rposition(|token| token.kind == Kind::Quote)?;
     let last = &tokens[at];
-    let (open, close) =
-        (&text[last.span.start..last.inner.start], &text[last.inner.end..last.span.end]);
+    let open = &text[last.span.start..last.inner.start];
+    let close = &text[last.inner.end..last.span.end];
     let quoted = |tucked: &'static str| {
         new.iter().map(move |phrase| format!("{open}{}{tucked}{close}", phrase.replace('"', "'")))
     };

@@ -99,7 +99,8 @@ pub(super) fn all(text: &str, tokens: &[Token]) -> Vec<Handoff> {
         found.extend(name.spans.into_iter().map(handoff));
     };
     let mut i = 0;
-    let (mut in_list, mut has_mention) = (false, false);
+    let mut in_list = false;
+    let mut has_mention = false;
     while i < tokens.len() {
         let rest = &tokens[i..];
         if let Some(mention) = mention(text, tokens, i) {

@@ -27,7 +27,8 @@ impl Frontmatter {
     /// Every other byte stays. `head` is the file's text up to at least `body_start`.
     /// A block with a broken fence is left alone: its end is a guess, which an edit can change.
     pub fn set_text(&self, head: &str, key: &str, value: &str) -> Option<Edit> {
-        let (old, value) = (head.get(..self.body_start)?, value.trim());
+        let old = head.get(..self.body_start)?;
+        let value = value.trim();
         let is_unsafe = |it: &Problem| {
             it.is_refusal() || matches!(it.kind, ProblemKind::Unclosed | ProblemKind::BadFence)
         };
@@ -59,7 +60,9 @@ impl Frontmatter {
     /// Puts every mistake right, keeping each value as it was recovered.
     pub fn repair(&self, head: &str) -> Option<Repair> {
         let old = head.get(..self.body_start)?;
-        let (mut text, mut current, mut guessed) = (old.to_owned(), self.clone(), false);
+        let mut text = old.to_owned();
+        let mut current = self.clone();
+        let mut guessed = false;
         let cures = MAX_CURES.min(CURE_BUDGET / old.len().max(1));
         if self.scalars().iter().filter(|it| it.broken && it.truncated_at.is_none()).count() > cures
         {
@@ -78,7 +81,8 @@ impl Frontmatter {
             };
             current = Self::parse(&text);
         }
-        let (before, after) = (self.scalars(), current.scalars());
+        let before = self.scalars();
+        let after = current.scalars();
         guessed |= !before.iter().map(|it| &it.text).eq(after.iter().map(|it| &it.text));
         let mended = current.problem.is_none() && text != old;
         mended.then(|| Repair { edit: Edit::between(old, &text), guessed })

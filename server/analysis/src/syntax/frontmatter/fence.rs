@@ -59,14 +59,16 @@ pub(super) fn find(file: &str) -> Option<Block> {
     };
     if block.yaml.len() > MAX_BYTES {
         let problem = Problem::new(ProblemKind::Limit(Limit::Size), opening.content());
-        let (end, body_start) = (opening.end(), opening.next);
+        let end = opening.end();
+        let body_start = opening.next;
         let yaml = body_start..body_start;
         return Some(Block { yaml, end, body_start, problem: Some(problem), ..block });
     }
     if !is_fence(&opening) {
         block.problem = Some(bad_fence(&opening));
     } else if opening.start > start && block.problem.is_none() {
-        let (before, eol) = (text[start..opening.start].trim(), line_end(text));
+        let before = text[start..opening.start].trim();
+        let eol = line_end(text);
         let moved = if before.is_empty() { String::new() } else { format!("{eol}{before}") };
         let cure =
             Edit::replace(start..block.end, [&text[opening.start..block.end], &moved].concat());
@@ -78,13 +80,16 @@ pub(super) fn find(file: &str) -> Option<Block> {
 
 fn closed(opening: Span, start: usize, closing: &Line) -> Block {
     let problem = (!is_fence(closing)).then(|| bad_fence(closing));
-    let (end, body_start) = (closing.content().end, closing.next);
+    let end = closing.content().end;
+    let body_start = closing.next;
     Block { opening, yaml: start..closing.start, end, body_start, problem }
 }
 
 /// The block that an author meant who left out the closing fence, or mistyped it.
 pub(super) fn unclosed(text: &str, opening: Span, within: Span) -> Block {
-    let (mut end, mut next, mut after_blank) = (opening.end, within.start, false);
+    let mut end = opening.end;
+    let mut next = within.start;
+    let mut after_blank = false;
     for line in lines(text, within.clone()) {
         if resembles_fence(&line) && line.indent().len() < 2 {
             return closed(opening, within.start, &line);

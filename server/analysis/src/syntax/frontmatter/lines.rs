@@ -41,7 +41,8 @@ impl<'a> Line<'a> {
         let length = content.find(|c: char| !(c.is_ascii_alphanumeric() || "_-.".contains(c)))?;
         let after = content[length..].trim_start();
         let colon = after.chars().next().filter(|c| matches!(c, ':' | '：'))?;
-        let (start, at) = (self.content().start, self.end() - after.len());
+        let start = self.content().start;
+        let at = self.end() - after.len();
         (length > 0).then(|| (start..start + length, at..at + colon.len_utf8()))
     }
 }

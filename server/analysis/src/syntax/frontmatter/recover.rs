@@ -89,7 +89,8 @@ impl<'a> Recovery<'a> {
 
     fn entry(&mut self, entry: &Entry, indent: &str, depth: usize) -> Vec<Field> {
         let text = self.text;
-        let (key, colon) = (entry.key.clone(), entry.colon.clone());
+        let key = entry.key.clone();
+        let colon = entry.colon.clone();
         let value = trim(text, colon.end..entry.end);
         let mut start = entry.line.start;
         if entry.line.indent() != indent {
@@ -130,7 +131,8 @@ impl<'a> Recovery<'a> {
         depth: usize,
     ) -> Item {
         let text = self.text;
-        let (key, source) = (&text[entry.key.clone()], &text[span.clone()]);
+        let key = &text[entry.key.clone()];
+        let source = &text[span.clone()];
         let below = lines(text, entry.line.next..entry.end);
         let rewrite = |problem| Problem { cure: Some(Cure::Rewrite(entry.key.start)), ..problem };
         let anchored = |name: &str| text[self.yaml.clone()].contains(&format!("&{name}"));

@@ -65,7 +65,8 @@ pub(super) fn read_loosely(text: &str, span: Span, style: Style, escapes: bool) 
     let span = trim(text, span);
     let mut scalar = Scalar::empty(style, span.start);
     scalar.broken = true;
-    let (mut previous_end, mut blanks) = (None, 0);
+    let mut previous_end = None;
+    let mut blanks = 0;
     for line in lines(text, span) {
         if line.is_blank() {
             blanks += 1;

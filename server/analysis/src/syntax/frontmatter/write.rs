@@ -74,8 +74,10 @@ impl<'a> Writer<'a> {
         let loose = |edge: fn(&str) -> Option<char>| {
             joins(edge(&text)) || (!removed.is_empty() && joins(edge(removed)))
         };
-        let (left, right) = (loose(|it| it.chars().next()), loose(|it| it.chars().next_back()));
-        let (before, after) = (if left { before } else { 0 }, if right { after } else { 0 });
+        let left = loose(|it| it.chars().next());
+        let right = loose(|it| it.chars().next_back());
+        let before = if left { before } else { 0 };
+        let after = if right { after } else { 0 };
         span = span.start - before..span.end + after;
         new = new.start - before..new.end + after;
         let spelt = self.spell(value, new, old.style, &self.breaks(value));
@@ -168,7 +170,8 @@ impl<'a> Writer<'a> {
         let earliest =
             if style.is_block() { first_line.end() } else { self.field.value_span.start + 1 };
 
-        let (mut out, mut copied) = (String::new(), 0);
+        let mut out = String::new();
+        let mut copied = 0;
         for line in lines(&text, start..end) {
             let spaces = line.text.match_indices(' ').map(|(at, _)| line.start + at);
             let spaces: Vec<_> =

@@ -73,7 +73,8 @@ impl File<'_> {
             (None, Value::Null) => {
                 let fresh =
                     line_at(self.text, self.text.len()).text.trim_matches('\u{feff}').is_empty();
-                let (gap, query) = (if fresh { "" } else { eol }, quoted(query));
+                let gap = if fresh { "" } else { eol };
+                let query = quoted(query);
                 let case = format!("{gap}- query: {query}{eol}  should_trigger: {label}{eol}");
                 Some(Edit::insert(self.text.len(), case))
             }
@@ -108,7 +109,8 @@ impl File<'_> {
     }
 
     fn append(&self, list: &List, query: &str, label: bool) -> Edit {
-        let (text, eol) = (self.text, self.eol);
+        let text = self.text;
+        let eol = self.eol;
         let last = list.items.last();
         let pairs = self.pairs(list, last.map(|item| &item.value), query, label);
         let inline =

@@ -124,7 +124,8 @@ impl<'a> Found<'a> {
                         let query = query_field(&item.value).map_or(&item.value, |it| &it.value);
                         self.add(query, label);
                     }
-                    let (span, labelled_by) = (field.value_span.clone(), Some((field, label)));
+                    let span = field.value_span.clone();
+                    let labelled_by = Some((field, label));
                     self.lists.push(List { span, items, labelled_by });
                 }
                 _ => self.walk(&field.value, &field.value_span, depth + 1)?,

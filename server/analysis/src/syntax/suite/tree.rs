@@ -42,7 +42,8 @@ struct Json<'a> {
 
 impl Json<'_> {
     fn span(&self, node: &impl Ranged) -> Span {
-        let (start, end) = (self.start + node.start(), self.start + node.end());
+        let start = self.start + node.start();
+        let end = self.start + node.end();
         self.text.floor_char_boundary(start)..self.text.ceil_char_boundary(end)
     }
 
@@ -72,7 +73,8 @@ impl Json<'_> {
     }
 
     fn field(&self, property: ast::ObjectProp) -> Field {
-        let (key_span, item) = (self.span(&property.name), self.item(property.value));
+        let key_span = self.span(&property.name);
+        let item = self.item(property.value);
         Field {
             key: property.name.into_string(),
             key_span,

@@ -66,7 +66,8 @@ pub fn run(args: Args) -> Result<Status> {
     let all = project.reported.iter().copied().chain(analysis.ids().filter(is_used));
     let ids = if named.is_empty() { all.collect() } else { named };
     let ids = ids.into_iter().map(|id| analysis.standing_copy(id)).unique();
-    let (report, out) = (Report::new(analysis, &usage, ids, read), args.common.out.as_deref());
+    let report = Report::new(analysis, &usage, ids, read);
+    let out = args.common.out.as_deref();
     match args.format {
         Format::Text => output::text(out, &report.show(args.write).finish(project.semantic()))?,
         Format::Json => output::json(out, &versioned(&project, &report))?,
@@ -106,7 +107,8 @@ fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// A file with no conversation is an error only if it was `named`: a folder holds other things.
 fn read(files: &[PathBuf], named: &[PathBuf], tally: &mut Tally<'_>) -> Files {
-    let (bar, mut read) = (transcripts::progress_bar(files), Files::default());
+    let bar = transcripts::progress_bar(files);
+    let mut read = Files::default();
     for file in files {
         let name: Arc<str> = file.display().to_string().into();
         let progress = |bytes| bar.inc(bytes as u64);

@@ -74,8 +74,8 @@ impl<'a> Report<'a> {
         files: Files,
     ) -> Self {
         let row = |id| {
-            let (entry, Counts { fired, typed, missed, was_offered, .. }) =
-                (analysis.entry(id), &usage.skills[id]);
+            let entry = analysis.entry(id);
+            let Counts { fired, typed, missed, was_offered, .. } = &usage.skills[id];
             Row {
                 id,
                 name: &entry.skill.name,

@@ -19,7 +19,9 @@ type Choice<'a> = (&'a Missed<'a>, bool);
 pub fn ask<'a>(report: &'a Report<'a>, answers: &mut impl BufRead) -> Result<Vec<Choice<'a>>> {
     let mut chosen = Vec::new();
     for missed in report.unsaved() {
-        let (number, query, skill) = (missed.number, plain(missed.query), plain(missed.skill));
+        let number = missed.number;
+        let query = plain(missed.query);
+        let skill = plain(missed.skill);
         write!(
             io::stderr(),
             "\n{number}. \"{query}\"\nSave it as a test of `{skill}`? \

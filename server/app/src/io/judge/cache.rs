@@ -84,7 +84,8 @@ fn append(path: &Path, line: &str) -> anyhow::Result<()> {
 
 /// The whole lines among the last `most` bytes of a file.
 fn tail(path: &Path, most: u64) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut bytes = Vec::new();
     let start = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most)))?;
     file.take(most).read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);
@@ -101,7 +102,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("answers");
         let open = || Cache::at(&["judge".into()], Some(file.clone()));
-        let (cache, answer) = (open(), "x".repeat(100_000));
+        let cache = open();
+        let answer = "x".repeat(100_000);
         (0..45).for_each(|key| cache.put(key, &answer));
         assert!(file.metadata().unwrap().len() < MOST_BYTES * 3 / 4);
         assert_eq!([0, 44].map(|key| open().get(key)), [None, Some(answer)]);

@@ -91,7 +91,8 @@ impl Meter {
             Progress::Embed { done: 0, total } => state.texts += total,
             Progress::Embed { .. } => state.texts_done += 1,
         }
-        let (done, total) = (state.texts_done, state.texts);
+        let done = state.texts_done;
+        let total = state.texts;
         let template = "Embedding new text {wide_bar} {pos}/{len}";
         state.embedding.set(done, total, template, || "embedding text that isn't cached".into());
     }

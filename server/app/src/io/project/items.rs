@@ -55,7 +55,8 @@ fn line(line: &str, text: &str) -> Result<Item, Fault> {
         colon != ":" || !word.is_some_and(|word| word.ends_with(':'))
     });
     let (at, colon) = colon.ok_or_else(|| fault("there is no colon after the name"))?;
-    let (name, description) = (rest[..at].trim(), rest[at + colon.len()..].trim());
+    let name = rest[..at].trim();
+    let description = rest[at + colon.len()..].trim();
     let (plugin, name) = match name.split_once(':') {
         Some((prefix, name)) if plugin.is_empty() => (prefix, name),
         _ => (plugin.trim(), name),

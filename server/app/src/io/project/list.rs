@@ -69,7 +69,9 @@ impl List {
             bail!("{}:{line}:{column}: {cause}", self.path);
         }
         let list = Arc::new(self);
-        let (mut cursor, mut skills, mut faults) = (Cursor::new(&list.text), Vec::new(), 0);
+        let mut cursor = Cursor::new(&list.text);
+        let mut skills = Vec::new();
+        let mut faults = 0;
         let mut seen = FxHashMap::default();
         for item in items {
             match item {

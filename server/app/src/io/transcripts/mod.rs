@@ -27,7 +27,8 @@ pub fn stream(path: &Path, progress: impl Fn(usize), sink: &mut Sink<'_>) -> Res
         true => Box::new(io::stdin().lock()),
         false => Box::new(File::open(path).with_context(unreadable)?),
     };
-    let (mut reader, mut buffer) = (Reader::default(), vec![0; 256 << 10]);
+    let mut reader = Reader::default();
+    let mut buffer = vec![0; 256 << 10];
     loop {
         match input.read(&mut buffer) {
             Ok(0) => return Ok(reader.finish(sink)),
@@ -80,7 +81,8 @@ pub fn progress_bar<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Progres
 
 pub fn warn_of_broken_lines(path: &Path, summary: &Summary) {
     if let Some(first) = summary.first_broken {
-        let (file, lines) = (path.display(), count(summary.broken, "broken or cut-off line"));
+        let file = path.display();
+        let lines = count(summary.broken, "broken or cut-off line");
         output::warning(format_args!("{file}: skipped {lines}, from line {first}"));
     }
 }

@@ -13,7 +13,8 @@ use super::{paths, read_text};
 
 /// The folders to search, and a manifest for each plugin in case it has none.
 pub fn find(root: &Path) -> (Vec<Base>, Vec<Manifest>) {
-    let (mut bases, mut manifests) = (Vec::new(), Vec::new());
+    let mut bases = Vec::new();
+    let mut manifests = Vec::new();
     for host in &HOST_FOLDERS {
         let Some(home) = personal_folder(host) else { continue };
         for name in ["skills", "skill"].into_iter().filter(|name| host.keeps_skills_in(name)) {

@@ -131,7 +131,8 @@ fn is_host_skills(folder: &Path) -> bool {
 impl Visit {
     /// What is in this folder, and the folders to read next.
     fn read(mut self, excludes: &Excludes) -> (Found, Vec<Visit>) {
-        let (mut found, mut next) = (Found::default(), Vec::new());
+        let mut found = Found::default();
+        let mut next = Vec::new();
         let mut children: Vec<_> = match fs::read_dir(&self.path) {
             Ok(list) => list
                 .flatten()

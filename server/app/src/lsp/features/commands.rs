@@ -108,11 +108,13 @@ impl Call {
     }
 
     fn rank(&self) -> anyhow::Result<Value> {
-        let (snapshot, analysis) = (&self.snapshot, &self.snapshot.analysis);
+        let snapshot = &self.snapshot;
+        let analysis = &self.snapshot.analysis;
         let query = Query::build(&[self.query(0)?], analysis.embedder()).remove(0);
         let top = self.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
         let ranking = analysis.predictor().route(&query, None, top).into_iter().map(|route| {
-            let (id, skill) = (route.skill, analysis.skill(route.skill));
+            let id = route.skill;
+            let skill = analysis.skill(route.skill);
             json!({
                 "name": skill.name,
                 "path": analysis.entry(id).path,

@@ -29,7 +29,8 @@ pub fn hover(cursor: &Cursor) -> Option<Hover> {
 }
 
 fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
-    let (skill, offset) = (cx.skill, cursor.offset);
+    let skill = cx.skill;
+    let offset = cursor.offset;
     if let Some((target, span)) = cursor.handoff().and_then(|_| cursor.named_skill()) {
         return Some((span, other_skill(cx, target)));
     }
@@ -70,9 +71,11 @@ pub fn field_page(field: &FieldSpec) -> String {
 }
 
 fn other_skill(cx: &Context<'_>, id: SkillId) -> String {
-    let (entry, overlap) = (cx.analysis.entry(id), cx.analysis.predictor().overlap(cx.id, id));
-    let (name, path, listing) =
-        (md(&entry.skill.name), md(&entry.path), md(&clip(&entry.skill.listing, 300)));
+    let entry = cx.analysis.entry(id);
+    let overlap = cx.analysis.predictor().overlap(cx.id, id);
+    let name = md(&entry.skill.name);
+    let path = md(&entry.path);
+    let listing = md(&clip(&entry.skill.listing, 300));
     format!("**{name}** · {path} · overlap {overlap}\n\n{listing}")
 }
 
@@ -143,7 +146,8 @@ fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
     let known = cx.conflicts().iter().find(|conflict| conflict.b == rival).cloned();
     let Conflict { pair, band, .. } =
         known.unwrap_or_else(|| Conflict::new(cx.analysis, cx.id, rival));
-    let (name, parts) = (md(cx.name_of(rival)), pair.collision);
+    let name = md(cx.name_of(rival));
+    let parts = pair.collision;
     let reasons = md(&clip(&pair.reasons.iter().take(2).join("; "), 160));
     let reasons = if reasons.is_empty() { reasons } else { format!(": {reasons}") };
     format!(

@@ -59,7 +59,8 @@ pub fn summary(cx: &Context<'_>, findings: &[Finding]) -> String {
 
 /// "212/1024 characters".
 pub fn length(cx: &Context<'_>) -> String {
-    let (length, limit) = (cx.skill.listing.chars().count(), cx.limit());
+    let length = cx.skill.listing.chars().count();
+    let limit = cx.limit();
     let over = if length > limit { format!(", {} over", length - limit) } else { String::new() };
     format!("{length}/{limit} characters{over}")
 }

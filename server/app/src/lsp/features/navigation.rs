@@ -32,10 +32,8 @@ pub fn definition(cursor: &Cursor) -> Option<Location> {
 /// The run of path characters around `offset`, for a mention that isn't surely of a bundled file.
 fn path_at(text: &str, offset: usize) -> &str {
     let in_path = |character: char| character.is_alphanumeric() || "/._-".contains(character);
-    let (start, rest) = (
-        text[..offset].trim_end_matches(in_path).len(),
-        text[offset..].trim_start_matches(in_path),
-    );
+    let start = text[..offset].trim_end_matches(in_path).len();
+    let rest = text[offset..].trim_start_matches(in_path);
     text[start..text.len() - rest.len()].trim_start_matches('/').trim_end_matches('.')
 }
 
@@ -53,7 +51,8 @@ pub fn handoffs_to(analysis: &Analysis, target: SkillId) -> Vec<(SkillId, &Hando
 
 /// The hand-offs to the skill that is named under the cursor, or else to this one.
 pub fn references(cursor: &Cursor, with_name: bool) -> Option<Vec<Location>> {
-    let (snapshot, analysis) = (&cursor.snapshot, &cursor.snapshot.analysis);
+    let snapshot = &cursor.snapshot;
+    let analysis = &cursor.snapshot.analysis;
     let target = cursor.named_skill().map_or(cursor.id, |(target, _)| target);
     let name = with_name.then(|| (target, analysis.skill(target).name_span()));
     let handoffs = handoffs_to(analysis, target)
@@ -64,7 +63,8 @@ pub fn references(cursor: &Cursor, with_name: bool) -> Option<Vec<Location>> {
 
 /// The skills whose names hold the query's characters in order, closest first.
 pub fn symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
-    let (analysis, query) = (&snapshot.analysis, query.to_lowercase());
+    let analysis = &snapshot.analysis;
+    let query = query.to_lowercase();
     let names = analysis.ids().map(|id| (analysis.skill(id).name.to_lowercase(), id));
     let matches = names.filter(|(name, _)| {
         let mut rest = name.chars();

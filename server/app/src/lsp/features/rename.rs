@@ -19,7 +19,8 @@ pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
 
 /// Copies with the same name are renamed too. None of the workspace's own `folders` is moved.
 pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<WorkspaceEdit, String> {
-    let (snapshot, analysis) = (&cursor.snapshot, &cursor.snapshot.analysis);
+    let snapshot = &cursor.snapshot;
+    let analysis = &cursor.snapshot.analysis;
     let (target, _) =
         cursor.named_skill().ok_or("Put the cursor on a skill's name, or on a hand-off.")?;
     let old = &analysis.skill(target).name;
@@ -28,9 +29,11 @@ pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<Workspa
     }
     let is_own = |id: &SkillId| !analysis.entry(*id).place.read_only;
     let copies = analysis.installs().copies(target).iter().copied().filter(is_own);
-    let (mut edits, mut moves) = (Vec::new(), Vec::new());
+    let mut edits = Vec::new();
+    let mut moves = Vec::new();
     for id in copies.filter(|&id| analysis.skill(id).name == *old) {
-        let (entry, skill) = (analysis.entry(id), analysis.skill(id));
+        let entry = analysis.entry(id);
+        let skill = analysis.skill(id);
         let edit = skill.frontmatter.set_text(skill.source.head(), "name", new);
         edits.push((
             id,

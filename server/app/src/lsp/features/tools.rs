@@ -73,8 +73,8 @@ impl Call {
     /// Adds cases to a skill's trigger tests: in the buffer if the file is open, else on disk.
     pub(super) fn save_tests(&self, id: SkillId, cases: &[(String, bool)]) -> Result<Value> {
         // The library may not have caught up with the last test that was saved.
-        let (mut workspace, file) =
-            (self.shared.lock().workspace.clone(), &self.snapshot.analysis.entry(id).file);
+        let mut workspace = self.shared.lock().workspace.clone();
+        let file = &self.snapshot.analysis.entry(id).file;
         workspace.rescan();
         let entry = workspace
             .entries()
@@ -107,10 +107,9 @@ impl Call {
         if !self.shared.abilities.shows_documents {
             return self.shared.tell(MessageType::INFO, format!("see {uri}"));
         }
-        let (client, params) = (
-            self.shared.client.clone(),
-            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None },
-        );
+        let client = self.shared.client.clone();
+        let params =
+            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
         self.shared.runtime.spawn(async move { client.show_document(params).await });
     }
 }

@@ -122,8 +122,8 @@ pub fn conflicts(analysis: &Analysis, assessments: &[Assessment]) -> Vec<Conflic
 
 impl<'a> Skill<'a> {
     fn new(analysis: &'a Analysis, assessment: &'a Assessment) -> Self {
-        let (entry, standing) =
-            (analysis.entry(assessment.id), analysis.standing_copy(assessment.id));
+        let entry = analysis.entry(assessment.id);
+        let standing = analysis.standing_copy(assessment.id);
         let parts = &entry.skill.parts;
         let risks = assessment.details.as_deref().into_iter().flat_map(|(_, risks)| risks);
         Self {

@@ -25,10 +25,8 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
         shown.par_iter().map(|shown| snippet(project, shown, name_fixes) + "\n\n").collect();
 
     let counts = Severity::WORST_FIRST.into_iter().filter_map(|severity| {
-        let (number, style) = (
-            findings.iter().filter(|shown| shown.finding.severity == severity).count(),
-            severity_style(severity),
-        );
+        let number = findings.iter().filter(|shown| shown.finding.severity == severity).count();
+        let style = severity_style(severity);
         (number > 0).then(|| format!("{style}{number} {severity}{style:#}"))
     });
     let counts = if findings.is_empty() {

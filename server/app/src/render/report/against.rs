@@ -106,7 +106,8 @@ fn overlaps<'a>(
     cells: &[(usize, usize, u8)],
 ) -> FxHashMap<[&'a str; 2], u8> {
     let pair = |&(a, b, overlap): &(usize, usize, u8)| {
-        let (a, b) = (skills.get(a)?.as_ref(), skills.get(b)?.as_ref());
+        let a = skills.get(a)?.as_ref();
+        let b = skills.get(b)?.as_ref();
         Some(([a.min(b), a.max(b)], overlap))
     };
     cells.iter().filter_map(pair).collect()

@@ -121,7 +121,8 @@ fn skills<'a>(
     let own = counted.iter().map(|&found| (found.id, Some(found)));
     let all = own.chain(rivals.map(|id| (id, None))).unique_by(|(id, _)| *id);
     let skills = all.map(|(id, assessment)| {
-        let (entry, found) = (analysis.entry(id), assessment.map_or(&[][..], |it| &it.findings));
+        let entry = analysis.entry(id);
+        let found = assessment.map_or(&[][..], |it| &it.findings);
         Skill {
             path: &entry.path,
             name: &entry.skill.name,

@@ -57,7 +57,8 @@ impl Outline<'_> {
     }
 
     fn comparison(&mut self, comparison: &Comparison) {
-        let (before, after) = (comparison.health_before, self.document.health);
+        let before = comparison.health_before;
+        let after = self.document.health;
         let change = format!("{:+.2}", after - before);
         let health = ["Health".to_owned(), format!("{before:.2}"), format!("{after:.2}"), change];
         let [before, after] = [&comparison.totals_before, &self.document.totals].map(measures);

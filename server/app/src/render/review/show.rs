@@ -44,7 +44,8 @@ impl Report<'_> {
     }
 
     fn summary(&self, page: &mut Page) {
-        let (review, class) = (self.review, &self.review.classification);
+        let review = self.review;
+        let class = &self.review.classification;
         let kind = match (class.is_given, class.alternative) {
             (true, Some(other)) => format!("{}, as given; its signals say {other}", class.kind),
             (true, None) => format!("{}, as given", class.kind),
@@ -83,7 +84,8 @@ impl Report<'_> {
     }
 
     fn scores(&self, page: &mut Page) {
-        let (review, header) = (self.review, ["Dimension", "Score", "Evidence"]);
+        let review = self.review;
+        let header = ["Dimension", "Score", "Evidence"];
         let (tone, technical): (Vec<_>, Vec<_>) =
             review.dimensions.iter().partition(|score| score.group == Group::Tone);
         page.heading(&format!("Technical scores: {}", out_of_five(review.technical)));

@@ -152,7 +152,8 @@ fn reword(analysis: &Analysis, resolution: Resolution) -> Option<Made> {
     let Conflict { a, b, band, ref pair, .. } = resolution.conflict;
     if band > Band::Pass {
         let [first, second] = [a, b].map(|id| &analysis.skill(id).name);
-        let (before, after) = (pair.overlap, resolution.overlap_after?);
+        let before = pair.overlap;
+        let after = resolution.overlap_after?;
         let title = format!("Tell {first} and {second} apart (overlap {before} → {after})");
         return Some(Made::of(analysis, vec![a, b], Fix { title, ..resolution.fix? }));
     }
@@ -167,7 +168,8 @@ fn reword(analysis: &Analysis, resolution: Resolution) -> Option<Made> {
 
 fn merge(analysis: &Analysis, fate: Fate, conflict: &Conflict) -> Made {
     let Fate { stays, goes } = fate;
-    let (cx, gone) = (Context::new(analysis, stays), analysis.skill(goes));
+    let cx = Context::new(analysis, stays);
+    let gone = analysis.skill(goes);
     let triggers = gone.parts.triggers.iter().zip(analysis.trigger_keys(goes));
     let moved = triggers.filter(|(trigger, key)| {
         matches!(trigger.kind, TriggerKind::Quoted | TriggerKind::Listed)

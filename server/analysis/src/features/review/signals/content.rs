@@ -85,7 +85,8 @@ impl Signals {
     }
 
     fn add_rules(&mut self, document: &Document<'_>) {
-        let (rule, section) = (Cue::named("says.rule"), Cue::named("heading.rules"));
+        let rule = Cue::named("says.rule");
+        let section = Cue::named("heading.rules");
         if !rule.covers(document.language) {
             return;
         }

@@ -19,7 +19,8 @@ const FILES_NAMED: usize = 3;
 
 impl Signals {
     pub fn add_files(&mut self, cx: &Context<'_>, document: &Document<'_>, files: &[Bundled]) {
-        let (housekeeping, generic) = (Cue::named("file.housekeeping"), Cue::named("file.generic"));
+        let housekeeping = Cue::named("file.housekeeping");
+        let generic = Cue::named("file.generic");
         let is_reference =
             |file: &&Bundled| file.path.ends_with(".md") && !Cues::of(&file.path).has(housekeeping);
         let references = files.iter().filter(is_reference).collect_vec();

@@ -54,7 +54,8 @@ impl Signals {
     }
 
     fn add_description(&mut self, cx: &Context<'_>, document: &Document<'_>) {
-        let (skill, listing) = (cx.skill, &cx.skill.listing);
+        let skill = cx.skill;
+        let listing = &cx.skill.listing;
         let whole = (!listing.is_empty()).then(|| skill.file_span(0..listing.len()));
         self.set("description", Signal::size(listing.chars().count(), whole.clone()));
         let statements = skill.parts.statement.iter().map(|span| skill.file_span(span.clone()));
@@ -99,7 +100,8 @@ impl Signals {
     }
 
     fn add_occasions(&mut self, cx: &Context<'_>) {
-        let (skill, parts) = (cx.skill, &cx.skill.parts);
+        let skill = cx.skill;
+        let parts = &cx.skill.parts;
         let in_file = |span: &Span| skill.file_span(span.clone());
         let triggers = parts.triggers.iter().map(|trigger| in_file(&trigger.span));
         self.set("triggers", Signal::count(triggers.clone()));

@@ -20,7 +20,8 @@ const PROSE_FENCES: [&str; 7] = ["", "markdown", "md", "text", "txt", "plaintext
 
 impl Signals {
     pub(super) fn add_shape(&mut self, document: &Document<'_>) {
-        let (lines, headings) = (document.lines(), &document.headings);
+        let lines = document.lines();
+        let headings = &document.headings;
         let sections =
             headings.iter().filter(|heading| heading.parent.is_some() || heading.level > 1);
         let core = ["heading.steps", "heading.stage", "heading.pitfalls"].map(Cue::named);

@@ -21,7 +21,8 @@ impl Signals {
         if document.language != Language::English {
             return;
         }
-        let (words, sentences) = (document.words(), &document.sentences);
+        let words = document.words();
+        let sentences = &document.sentences;
         if words >= LEAST_WORDS {
             self.set("english-prose", Signal::size(words, None));
         }

@@ -55,8 +55,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         return Vec::new();
     };
 
-    let (text, name) =
-        (listed(host), outcomes::capitalised(&outcomes::names(HostSet::of(&[host]))));
+    let text = listed(host);
+    let name = outcomes::capitalised(&outcomes::names(HostSet::of(&[host])));
     let (severity, effect) = match Listing::of(host).per_skill {
         None => (
             Severity::Low,

@@ -59,7 +59,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
-    let (name, folder) = (&cx.skill.name, &cx.skill.folder);
+    let name = &cx.skill.name;
+    let folder = &cx.skill.folder;
     if names::fault(name).is_none() {
         return Vec::new();
     }

@@ -42,7 +42,8 @@ The fix inserts a block with the folder's name. The description is yours to writ
 
 /// The first line, without a byte order mark.
 fn first_line<'a>(cx: &Context<'a>) -> Line<'a> {
-    let (line, start) = (line_at(cx.skill.source.head(), 0), cx.skill.frontmatter.body_start);
+    let line = line_at(cx.skill.source.head(), 0);
+    let start = cx.skill.frontmatter.body_start;
     Line { text: &line.text[start..], start, ..line }
 }
 

@@ -52,7 +52,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     } else {
         outcomes::severity(cx, Flaw::NameMismatch)
     };
-    let (shown, folder) = (excerpt(&name.text), excerpt(folder));
+    let shown = excerpt(&name.text);
+    let folder = excerpt(folder);
     let effect = if severity == Severity::Low && names::known_by_folder(cx) {
         format!("{} will call the skill `{folder}`.", outcomes::names(cx.hosts()))
     } else {
@@ -82,8 +83,8 @@ mod tests {
 
     #[test]
     fn the_host_sets_the_severity_and_the_safety() {
-        let (text, mended) =
-            (file(&format!("name: tides\n{GOOD}")), file(&format!("name: demo\n{GOOD}")));
+        let text = file(&format!("name: tides\n{GOOD}"));
+        let mended = file(&format!("name: demo\n{GOOD}"));
         assert_eq!(found(&text, &[]), "name-mismatch high tides");
         assert_eq!(found(&text, &[Cursor]), "name-mismatch medium tides");
         assert_eq!(found(&text, &[ClaudeCode]), "name-mismatch low tides");

@@ -36,7 +36,8 @@ that users choose.",
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let (test, by_words) = (&cx.heuristics().trigger_coverage, &cx.heuristics().keyword_coverage);
+    let test = &cx.heuristics().trigger_coverage;
+    let by_words = &cx.heuristics().keyword_coverage;
     let closest = |query: &QueryResult| match &query.detail {
         Detail::ClosestTrigger(phrase) => format!("{} (cosine {:.2})", quote(phrase), query.value),
         _ => String::new(),
@@ -54,7 +55,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         |query, _| !reported(query),
         advice,
         |worst| {
-            let (request, closest) = (quote(&worst.query), closest(worst));
+            let request = quote(&worst.query);
+            let closest = closest(worst);
             format!(
                 "T5: {}; 0.75 passes. The trigger closest to {request} is {closest}.",
                 test.reason

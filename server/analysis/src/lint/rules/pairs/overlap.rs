@@ -54,7 +54,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn finding(cx: &Context<'_>, conflict: &Conflict) -> Finding {
-    let (name, pair) = (cx.name_of(conflict.b), &conflict.pair);
+    let name = cx.name_of(conflict.b);
+    let pair = &conflict.pair;
     let verdict = match (conflict.class, conflict.band) {
         (Some(Class::Duplicate), _) => "Does the same job as",
         (_, Band::Warn) => "May compete with",

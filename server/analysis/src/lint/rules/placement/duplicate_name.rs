@@ -143,7 +143,8 @@ mod tests {
         assert_eq!(severity("a/SKILL.md", "b/SKILL.md", &[Host::Codex]), Some(Severity::High));
         assert_eq!(severity("a/SKILL.md", "b/SKILL.md", &[Host::ClaudeCode]), None);
         assert_eq!(severity("x/a/SKILL.md", "y/a/SKILL.md", &[]), Some(Severity::Medium));
-        let (cursor, claude) = (".cursor/skills/a/SKILL.md", ".claude/skills/a/SKILL.md");
+        let cursor = ".cursor/skills/a/SKILL.md";
+        let claude = ".claude/skills/a/SKILL.md";
         assert_eq!(severity(cursor, claude, &[]), Some(Severity::Medium));
     }
 

@@ -66,7 +66,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn message(cx: &Context<'_>, load: &Load, obstacle: Obstacle) -> String {
-    let (host, folder) = (load.host, paths::parent(&load.path));
+    let host = load.host;
+    let folder = paths::parent(&load.path);
     // What precedes the folders that the host would have to go through, with its `/`.
     let skills = folder.strip_suffix(&load.below).unwrap_or_default();
     let moved = format!("`{skills}{}/`", load.folder().trim_start_matches('.'));

@@ -63,7 +63,8 @@ const MOST: usize = 20;
 
 /// Is this surely the name of a skill that should be in the library?
 fn names_a_skill(cx: &Context<'_>, handoff: &Handoff) -> bool {
-    let (listing, name) = (&cx.skill.listing, &*handoff.target);
+    let listing = &cx.skill.listing;
+    let name = &*handoff.target;
     let is_called_skill =
         listing[handoff.span.end..].trim_start_matches(['`', ' ']).starts_with("skill");
     let is_elsewhere = listing[..handoff.span.start].ends_with([':', '/']);

@@ -91,7 +91,8 @@ proptest! {
         let before = "---\nname: a # é\ndescription: ".replace('\n', eol);
         let after = "\n# note\nlicense: MIT\n---\nBody 😀\n".replace('\n', eol);
         let text = format!("{before}{}{after}", written.replace('\n', eol));
-        let (parsed, mut value) = (Frontmatter::parse(&text), description(&text));
+let parsed = Frontmatter::parse(&text);
+let mut value = description(&text);
         let span = value.floor_char_boundary(cut.0)..value.floor_char_boundary(cut.0 + cut.1);
         value.replace_range(span, &words.join(" "));
 

@@ -29,6 +29,7 @@ pub use library::config::{
     Config, FILE_NAME as CONFIG_FILE, Level as RuleLevel, ModelChoice, Semantic,
 };
 pub use library::requests::{Origin, Request, authored as authored_requests};
+pub use library::{Absence, Cut, EntryKind, Listed, Listing};
 pub use library::{
     Budget, Entry, FoundFile, FoundIn, Layout, Library, Manifest, ManifestKind, Place, Setting,
     SkillId, SuiteFile, SuiteOwners, forbids_implicit_use, may_hold_trigger_tests,

@@ -22,7 +22,23 @@ pub struct Entry {
     pub missing: Vec<String>,
 }
 
+/// What an entry of a library is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryKind {
+    #[default]
+    Skill,
+    /// A command's Markdown file, which its host lists among the skills.
+    Command,
+    /// A skill that comes with a host. It has no file.
+    BuiltIn,
+}
+
 impl Entry {
+    pub fn kind(&self) -> EntryKind {
+        self.place.kind
+    }
+
     /// Whether only the user can start this skill, by its frontmatter or a host's side file.
     pub fn manual_only(&self) -> bool {
         self.place.manual_only || self.skill.manual_only()

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::{FoundFile, FoundIn, Layout, paths};
+use super::{EntryKind, FoundFile, FoundIn, Layout, paths};
 use crate::hosts::discovery::Obstacle;
 use crate::hosts::{Host, HostSet};
 
 /// Where a skill lives. The default is a plain folder that gives no clue.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Place {
+    pub kind: EntryKind,
     /// The hosts that it is written for, inferred or configured. None means no clue.
     pub hosts: HostSet,
     /// The plugin that it belongs to; `loads` has them all when there are several.

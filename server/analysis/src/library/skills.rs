@@ -17,12 +17,12 @@ use crate::syntax::skill::Skill;
 #[derive(Clone)]
 pub struct Library {
     base: Arc<Base>,
+    config: Arc<Config>,
     changed: Vec<(SkillId, Arc<Member>)>,
 }
 
 struct Base {
     members: Vec<Member>,
-    config: Config,
     installs: Installs,
     /// The skills that have each normalised trigger, without their copies.
     claims: FxHashMap<String, Vec<SkillId>>,
@@ -63,8 +63,8 @@ impl Library {
                 names.entry(name).or_default().push(id);
             }
         }
-        let base = Arc::new(Base { members, config, installs, claims, names });
-        Self { base, changed: Vec::new() }
+        let base = Arc::new(Base { members, installs, claims, names });
+        Self { base, config: Arc::new(config), changed: Vec::new() }
     }
 
     /// This library with some skills replaced.
@@ -74,7 +74,12 @@ impl Library {
             changed.retain(|(other, _)| *other != id);
             changed.push((id, Arc::new(Member::new(entry))));
         }
-        Self { base: self.base.clone(), changed }
+        Self { base: self.base.clone(), config: self.config.clone(), changed }
+    }
+
+    /// The same skills and install sets, judged by other rule levels and bands.
+    pub fn with_config(&self, config: Arc<Config>) -> Self {
+        Self { config, ..self.clone() }
     }
 
     pub fn len(&self) -> usize {
@@ -103,7 +108,7 @@ impl Library {
     }
 
     pub fn config(&self) -> &Config {
-        &self.base.config
+        &self.config
     }
 
     pub fn installs(&self) -> &Installs {

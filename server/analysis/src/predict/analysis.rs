@@ -100,6 +100,11 @@ impl Analysis {
         Self { embedder, ..self.clone() }
     }
 
+    /// The same analysis, judged by other rule levels and bands.
+    pub fn with_config(&self, config: Arc<Config>) -> Self {
+        Self { library: self.library.with_config(config), ..self.clone() }
+    }
+
     /// The one source of every answer on who wins a request and which skills overlap.
     pub fn predictor(&self) -> &dyn Predictor {
         &self.index

@@ -1,6 +1,7 @@
 //! Which files and folders the walk leaves out.
 
-use std::{path::Path, sync::Arc};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use skill_analysis::HostFolder;
@@ -47,7 +48,11 @@ impl Ignores {
 
 /// The `exclude` setting: patterns as in a `.gitignore` at the root.
 #[derive(Debug, Clone)]
-pub struct Excludes(Gitignore);
+pub struct Excludes {
+    patterns: Gitignore,
+    /// The folders that have patterns of their own, outermost first.
+    own: Vec<(PathBuf, Gitignore)>,
+}
 
 impl Excludes {
     pub fn new(root: &Path, patterns: &[String], problems: &mut Vec<String>) -> Self {
@@ -58,12 +63,20 @@ impl Excludes {
                 problems.push(format!("exclude: {error}"));
             }
         }
-        Self(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+        Self { patterns: builder.build().unwrap_or_else(|_| Gitignore::empty()), own: Vec::new() }
+    }
+
+    /// Gives a folder other patterns, which start from its own repository's root.
+    pub fn replace_in(&mut self, folder: &Path, patterns: &[String], problems: &mut Vec<String>) {
+        let own = Self::new(&paths::find_root(folder), patterns, problems);
+        self.own.push((folder.to_owned(), own.patterns));
     }
 
     /// A host's folder is left out only by a pattern that names it, not by one such as `.*`.
     pub fn hides(&self, path: &Path, is_dir: bool) -> bool {
-        let ignore::Match::Ignore(pattern) = self.0.matched(path, is_dir) else { return false };
+        let own = self.own.iter().rfind(|(folder, _)| path.starts_with(folder));
+        let patterns = own.map_or(&self.patterns, |(_, patterns)| patterns);
+        let ignore::Match::Ignore(pattern) = patterns.matched(path, is_dir) else { return false };
         let by_chance = pattern.original().contains(".*");
         !(by_chance && HostFolder::named(paths::name(path)).is_some())
     }

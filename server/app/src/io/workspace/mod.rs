@@ -17,10 +17,9 @@ use std::{
 };
 
 use itertools::Itertools;
-use skill_analysis::suite::Format;
 use skill_analysis::{
-    Config, Encoding, Entry, FoundIn, Host, HostSet, Layout, Skill, SkillId, SuiteFile,
-    is_skill_file_name, may_hold_trigger_tests,
+    Config, Encoding, Entry, FoundIn, Host, HostSet, Layout, ManifestKind, Skill, SkillId,
+    SuiteFile, is_skill_file_name, may_hold_trigger_tests,
 };
 
 pub use self::paths::find_root;
@@ -31,13 +30,15 @@ pub use self::walk::MOST_SKILLS;
 use self::walk::{Base, SkillPath};
 
 /// What to search, and by which settings.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Scope {
     root: PathBuf,
     folders: Vec<PathBuf>,
     hosts: Vec<Host>,
     exclude: Vec<String>,
     installed: bool,
+    /// The folders whose own `hosts` and `exclude` replace those above, outermost first.
+    own_configs: Vec<(PathBuf, Config)>,
 }
 
 /// An open `SKILL.md`.
@@ -92,6 +93,7 @@ impl Workspace {
             hosts: config.hosts.clone(),
             exclude: config.exclude.clone(),
             installed: config.installed,
+            own_configs: Vec::new(),
         };
         let mut scan = Scan::default();
         scan.layout = Layout::new([], [], HostSet::of(&config.hosts));
@@ -101,6 +103,12 @@ impl Workspace {
             open_skills: BTreeMap::new(),
             open_suites: BTreeMap::new(),
         }
+    }
+
+    /// Gives some of the folders their own `hosts` and `exclude`, from the next scan on.
+    pub fn set_own_configs(&mut self, mut own_configs: Vec<(PathBuf, Config)>) {
+        own_configs.sort_by(|a, b| a.0.cmp(&b.0));
+        Arc::make_mut(&mut self.scope).own_configs = own_configs;
     }
 
     /// Walks the folders again, and reads only the files that have changed.
@@ -247,6 +255,27 @@ impl Workspace {
         self.scan.folders.iter().cloned().sorted().collect()
     }
 
+    /// Every link that the last scan met, whether or not it leads anywhere.
+    pub fn links(&self) -> &[PathBuf] {
+        &self.scan.links
+    }
+
+    /// Whether a JSON or YAML file is one that a scan uses. Most are some other tool's.
+    fn uses_data_file(&self, file: &Path) -> bool {
+        let name = paths::name(file);
+        if name == "openai.yaml"
+            || ManifestKind::of(paths::name(paths::parent(file)), name).is_some()
+        {
+            return true;
+        }
+        let path = paths::shown(&self.scope.root, file);
+        if !may_hold_trigger_tests(&path, self.scan.owners.is_beside_a_skill(&path)) {
+            return false;
+        }
+        let holds_tests = |(text, encoding)| parse::suite(&self.scope.root, file, text, encoding);
+        self.scan.suite(file).is_some() || read_text(file).ok().and_then(holds_tests).is_some()
+    }
+
     /// Whether a change to this file or folder could alter the entries.
     pub fn matters(&self, changed: &Path) -> bool {
         let name = paths::name(changed);
@@ -264,7 +293,7 @@ impl Workspace {
             || (is_seen && !is_skipped)
                 && (is_skill_file_name(name)
                     || name == ".gitignore"
-                    || Format::of(name).is_some()
+                    || self.uses_data_file(changed)
                     || changed.is_dir()
                     || skills.any(refers_to_it))
     }

@@ -35,7 +35,10 @@ pub struct Scan {
     /// The path that each test file is known by, from its real path.
     pub suite_paths: FxHashMap<PathBuf, PathBuf>,
     pub folders: FxHashSet<PathBuf>,
+    pub links: Vec<PathBuf>,
     pub problems: Vec<String>,
+    /// The layout of each folder that has a config of its own, outermost first.
+    own_layouts: Vec<(PathBuf, Layout)>,
     skills: Cache<Arc<Skill>>,
     manifests: Cache<Result<Option<Arc<Manifest>>, String>>,
     suites: Cache<Result<Option<Arc<SuiteFile>>, String>>,
@@ -45,7 +48,10 @@ impl Scan {
     /// Reads what has changed since `before`. `outside` are open skills that no folder holds.
     pub fn new(scope: &Scope, outside: &[&Path], before: &Self) -> Self {
         let mut scan = Self::default();
-        let excludes = Excludes::new(&scope.root, &scope.exclude, &mut scan.problems);
+        let mut excludes = Excludes::new(&scope.root, &scope.exclude, &mut scan.problems);
+        for (folder, config) in &scope.own_configs {
+            excludes.replace_in(folder, &config.exclude, &mut scan.problems);
+        }
         let (mut bases, implied) =
             if scope.installed { installed::find(&scope.root) } else { Default::default() };
         let beside = outside.iter().map(|file| paths::parent(paths::parent(file))).unique();
@@ -54,20 +60,24 @@ impl Scan {
         bases.extend(beside.map(|folder| base(folder, FoundIn::Outside, true)));
         let above = bases.iter().flat_map(|base| manifests_above(base, &scope.root)).collect_vec();
 
-        let Found { skills, mut manifests, suites, folders, problems } =
+        let Found { skills, mut manifests, suites, folders, links, problems } =
             walk::walk(&scope.root, bases, &excludes);
         manifests.extend(above);
         scan.folders.extend(folders);
+        scan.links = links;
         for (path, cause) in problems {
             scan.report(&scope.root, &path, &cause);
         }
         let manifests = scan.read_manifests(&scope.root, manifests, before);
         let files = skills.iter().map(|found| paths::slashed(&found.file)).collect_vec();
-        scan.layout = Layout::new(
-            files.iter().map(String::as_str),
-            manifests.iter().map(Arc::as_ref).chain(&implied),
-            HostSet::of(&scope.hosts),
-        );
+        let layout = |hosts| {
+            let manifests = manifests.iter().map(Arc::as_ref).chain(&implied);
+            Layout::new(files.iter().map(String::as_str), manifests, HostSet::of(hosts))
+        };
+        scan.layout = layout(&scope.hosts);
+        for (folder, config) in &scope.own_configs {
+            scan.own_layouts.push((folder.clone(), layout(&config.hosts)));
+        }
         scan.read_skills(scope, skills, outside, before);
         scan.read_suites(&scope.root, suites, before);
         scan.problems.sort();
@@ -210,7 +220,9 @@ impl Scan {
             let side_file = paths::parent(&path.file).join("agents").join("openai.yaml");
             read_text(side_file).is_ok_and(|(text, _)| forbids_implicit_use(&text))
         });
-        self.layout.place(&found_files.collect_vec(), is_manual)
+        let own = self.own_layouts.iter().rfind(|(folder, _)| found[0].file.starts_with(folder));
+        let layout = own.map_or(&self.layout, |(_, layout)| layout);
+        layout.place(&found_files.collect_vec(), is_manual)
     }
 
     fn read_suites(&mut self, root: &Path, files: Vec<(PathBuf, PathBuf)>, before: &Self) {

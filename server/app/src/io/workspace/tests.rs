@@ -244,6 +244,9 @@ fn only_changes_that_can_alter_an_entry_matter() {
     let disk = Disk::with_skills(&["a"]);
     let workspace = disk.scan();
     assert_eq!(workspace.watched_folders(), [disk.0.path().to_owned(), disk.at("a")]);
+    disk.write("a/evals/x.yaml", TESTS);
+    disk.write("a/evals/results.json", r#"{"passed": 3}"#);
+    disk.write("state.json", TESTS);
     let matters = |path: &str| workspace.matters(&disk.0.path().join(path));
     for path in ["a", "b/skill.md", ".gitignore", "a/evals/x.yaml", "a/notes/table.md"] {
         assert!(matters(path), "{path}");
@@ -251,4 +254,6 @@ fn only_changes_that_can_alter_an_entry_matter() {
     for path in ["src/main.rs", "a/SKILL.md~", ".git/index", "node_modules/x/package.json"] {
         assert!(!matters(path), "{path}");
     }
+    assert!(matters(".claude-plugin/plugin.json") && matters("a/agents/openai.yaml"));
+    assert!(!matters("a/evals/results.json") && !matters("state.json"));
 }

@@ -52,6 +52,7 @@ pub struct Found {
     /// Files that may hold trigger tests, each with its real path.
     pub suites: Vec<(PathBuf, PathBuf)>,
     pub folders: Vec<PathBuf>,
+    pub links: Vec<PathBuf>,
     pub problems: Vec<(PathBuf, String)>,
 }
 
@@ -110,6 +111,7 @@ pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes) -> Found {
             all.manifests.extend(found.manifests);
             all.suites.extend(found.suites);
             all.folders.extend(found.folders);
+            all.links.extend(found.links);
             all.problems.extend(found.problems);
             level.extend(next.into_iter().filter(|visit| {
                 visit.links.is_empty() || {
@@ -169,6 +171,9 @@ impl Visit {
             };
             if self.base.origin == FoundIn::Workspace && excludes.hides(&path, is_dir) {
                 continue;
+            }
+            if kind.is_symlink() {
+                found.links.push(path.clone());
             }
             if is_dir {
                 let Some(mut visit) = self.child(&name, path, real(), is_skill) else { continue };

@@ -33,14 +33,13 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 /// Each way of saving, and the rule that it must set off in a skill.
-const SAVERS: [(&str, Saver, Option<&str>); 7] = [
+const SAVERS: [(&str, Saver, Option<&str>); 6] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into(), None),
     ("trailing spaces", |text| text.replace('\n', "  \n").into(), None),
     ("no last line end", |text| text.trim_end().into(), None),
     ("BOM", |text| format!("\u{feff}{text}").into(), Some("byte-order-mark")),
     ("UTF-16LE", |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes), Some("unreadable")),
-    ("UTF-16BE, no BOM", |text| utf16(text, u16::to_be_bytes), Some("unreadable")),
-    ("Latin-1", |text| text.chars().map(|c| c as u8).collect(), Some("unreadable")),
+    ("UTF-16BE", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes), Some("unreadable")),
 ];
 
 /// The files of a workspace, before they are saved.
@@ -129,6 +128,34 @@ fn encodings_and_line_ends_change_nothing_but_their_own_warning() {
             assert!(warning.is_none_or(|rule| diagnostics(&report, rule).len() == 1), "{name}");
         }
     }
+}
+
+#[test]
+fn invalid_bytes_are_named_and_the_file_is_still_read_but_never_written() {
+    let sandbox = Sandbox::new();
+    let skill = b"---\ndescription: Looks up tide times for a harbour.\n---\n\nMar\xE9e\n";
+    let file = sandbox.write("skills/tides/SKILL.md", skill);
+    sandbox.write("skill-analyzer.toml", b"profile = \"strict\"\n# caf\xE9\n");
+
+    let outcome = sandbox.run(&["check", "--format", "json"]);
+    assert!(outcome.stderr.contains("skill-analyzer.toml:2: a byte here is not valid UTF-8"));
+    let report = outcome.json();
+    assert_eq!(diagnostics(&report, "unreadable")[0]["range"]["start"]["line"], 5);
+    assert_eq!(diagnostics(&report, "description-length")[0]["severity"], "high");
+
+    let outcome = sandbox.run(&["check", "--fix"]);
+    assert!(outcome.stderr.contains("line 5: a byte here is not valid"), "{}", outcome.stderr);
+    assert_eq!(std::fs::read(file).unwrap(), skill);
+}
+
+#[test]
+fn utf16_without_a_mark_is_named_as_the_cause() {
+    let sandbox = Sandbox::new();
+    let skill = crate::support::skill_text("tides", RIVAL);
+    sandbox.write("skills/tides/SKILL.md", utf16(&skill, u16::to_le_bytes));
+    let report = sandbox.json(&["check"]);
+    assert_eq!(columns(&report["diagnostics"], &["/rule"]), [json!(["unreadable"])]);
+    assert!(report["diagnostics"][0]["message"].as_str().unwrap().contains("UTF-16"));
 }
 
 #[test]

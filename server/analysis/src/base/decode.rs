@@ -1,97 +1,84 @@
 //! A file's bytes to text, and back.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-/// How a file's text was stored. Each `first_bad` is an offset in the decoded text.
+use crate::base::source::Position;
+
+/// How a file's text was stored. A file is UTF-8 unless its byte order mark says otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Encoding {
     #[default]
     Utf8,
+    Utf8WithMark,
     Utf16Le,
     Utf16Be,
-    /// Not UTF-8, and read as Western European text.
-    Windows1252 {
-        first_bad: usize,
-    },
-    /// Unicode with bytes that mean nothing, which were read as U+FFFD.
+    /// Some bytes are invalid, and were read as U+FFFD. `first_bad` is an offset in the text.
     Damaged {
         first_bad: usize,
     },
 }
 
-/// Reads any bytes as text. A byte order mark stays in the text, as U+FEFF.
-pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
-    if let Some(encoding) = utf16_order(&bytes) {
-        let codec = if encoding == Encoding::Utf16Le { UTF_16LE } else { UTF_16BE };
-        let (text, damaged) = codec.decode_without_bom_handling(&bytes);
-        let first_bad = damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
-        let encoding = first_bad.map_or(encoding, |first_bad| Encoding::Damaged { first_bad });
-        return (text.into_owned(), encoding);
-    }
-    let error = match String::from_utf8(bytes) {
-        Ok(text) => return (text, Encoding::Utf8),
-        Err(error) => error,
-    };
-    let bytes = error.as_bytes();
-    let first_bad = error.utf8_error().valid_up_to();
-    if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
-        let text = WINDOWS_1252.decode_without_bom_handling(bytes).0;
-        (text.into_owned(), Encoding::Windows1252 { first_bad })
-    } else {
-        (String::from_utf8_lossy(bytes).into_owned(), Encoding::Damaged { first_bad })
-    }
-}
+impl Encoding {
+    /// What to tell the author of a file with invalid bytes.
+    pub const INVALID_BYTES: &str = "a byte here is not valid UTF-8; save the file as UTF-8";
 
-/// The bytes that store `text`, or `None` if something would be lost.
-pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
-    match encoding {
-        Encoding::Utf8 => Some(text.as_bytes().to_vec()),
-        Encoding::Utf16Le => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        Encoding::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        Encoding::Windows1252 { .. } => {
-            let (bytes, _, lossy) = WINDOWS_1252.encode(text);
-            (!lossy).then(|| bytes.into_owned())
+    /// The line of `text`, from 1, that holds the first invalid byte.
+    pub fn invalid_line(self, text: &str) -> Option<usize> {
+        match self {
+            Self::Damaged { first_bad } => Some(Position::of(text, first_bad).line + 1),
+            _ => None,
         }
-        Encoding::Damaged { .. } => None,
     }
 }
 
-/// Recognises UTF-16 by its mark, or by the zero bytes of the ASCII that opens our files.
-fn utf16_order(bytes: &[u8]) -> Option<Encoding> {
-    match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(Encoding::Utf16Le),
-        [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(Encoding::Utf16Be),
-        _ => None,
+/// Reads any bytes as text. A byte order mark is no part of the text.
+pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
+    let (text, used, has_invalid_bytes) = UTF_8.decode(&bytes);
+    let encoding = if has_invalid_bytes {
+        Encoding::Damaged { first_bad: text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0) }
+    } else if used == UTF_16LE {
+        Encoding::Utf16Le
+    } else if used == UTF_16BE {
+        Encoding::Utf16Be
+    } else if text.len() < bytes.len() {
+        Encoding::Utf8WithMark
+    } else {
+        Encoding::Utf8
+    };
+    (text.into_owned(), encoding)
+}
+
+/// The bytes that store `text`. There are none for a damaged file, whose bytes would be lost.
+pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
+    let marked = || format!("\u{feff}{text}");
+    match encoding {
+        Encoding::Utf8 => Some(text.into()),
+        Encoding::Utf8WithMark => Some(marked().into()),
+        Encoding::Utf16Le => Some(marked().encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        Encoding::Utf16Be => Some(marked().encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        Encoding::Damaged { .. } => None,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Encoding::*;
     use super::*;
 
     #[test]
-    fn unicode_round_trips_with_and_without_a_mark() {
-        for text in ["---\nname: café 😀\n", "\u{feff}---\r\n献立"] {
-            for encoding in [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be] {
+    fn unicode_round_trips() {
+        for text in ["---\nname: café 😀\n", "---\r\n献立", ""] {
+            for encoding in [Utf8, Utf8WithMark, Utf16Le, Utf16Be] {
                 assert_eq!(decode(encode(text, encoding).unwrap()), (text.into(), encoding));
             }
         }
     }
 
     #[test]
-    fn western_bytes_are_read_and_written_back() {
-        let bytes = b"caf\xE9 \x93x\x94".to_vec();
-        let (text, encoding) = decode(bytes.clone());
-        assert_eq!((&*text, encoding), ("café “x”", Encoding::Windows1252 { first_bad: 3 }));
-        assert_eq!(encode(&text, encoding), Some(bytes));
-        assert_eq!(encode("献立", encoding), None);
-    }
-
-    #[test]
-    fn a_stray_byte_spoils_only_itself_and_is_never_written() {
-        let (text, encoding) = decode(b"caf\xC3\xA9 \xFF".to_vec());
-        assert_eq!((&*text, encoding), ("café \u{fffd}", Encoding::Damaged { first_bad: 6 }));
+    fn an_invalid_byte_spoils_only_itself_and_is_never_written() {
+        let (text, encoding) = decode(b"caf\xC3\xA9\r\ncaf\xE9!".to_vec());
+        assert_eq!(text, "café\r\ncaf\u{fffd}!");
+        assert_eq!(encoding.invalid_line(&text), Some(2));
         assert_eq!(encode(&text, encoding), None);
-        assert_eq!(decode(b"a\0b\0c".to_vec()).1, Encoding::Damaged { first_bad: 2 });
     }
 }

@@ -60,8 +60,8 @@ impl Manifest {
             ManifestKind::Portable => return Ok(None),
             ManifestKind::GeminiExtension => (Host::GeminiCli, folder),
         };
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("not valid JSON: {error}"))?;
+        let json: Value =
+            serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
         if !json.is_object() {
             return Err("a manifest must be a JSON object".into());
         }

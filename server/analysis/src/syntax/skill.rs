@@ -51,9 +51,7 @@ impl Skill {
         let requests = body.examples.iter().map(|request| request.span.clone());
         let problem = frontmatter.problem.iter().map(|problem| problem.span.clone());
         let bad_byte = match encoding {
-            Encoding::Windows1252 { first_bad } | Encoding::Damaged { first_bad } => {
-                Some(first_bad..first_bad)
-            }
+            Encoding::Damaged { first_bad } => Some(first_bad..first_bad),
             _ => None,
         };
         // With no frontmatter, the first line's end still shows which kind a fix should write.

@@ -57,8 +57,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn labels(file: &Path, folder: &Path) -> Result<LabelFile> {
     let path = file.display().to_string();
-    let (text, _) = workspace::read_text(file).with_context(|| format!("cannot read {path}"))?;
-    let text = text.trim_start_matches('\u{feff}').to_owned();
+    let text = workspace::read_input(file)?;
     Ok(LabelFile { path, text, libraries: libraries(folder)? })
 }
 

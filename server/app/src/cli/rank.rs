@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use skill_analysis::prose::percent;
@@ -100,8 +100,8 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn read_queries(file: &Path) -> Result<Vec<String>> {
     let name = file.display().to_string();
-    let (text, _) = workspace::read_text(file).with_context(|| format!("cannot read {name}"))?;
-    let not_a_list = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+    let text = workspace::read_input(file)?;
+    let not_a_list = match serde_json::from_str(&text) {
         Ok(list) => return Ok(list),
         Err(error) => error,
     };

@@ -1,6 +1,6 @@
 //! The `rewrite` command: a better description, with the reason for each change.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use skill_analysis::rewrite::{MOST_ROUNDS, Options, Rewrite};
 use skill_analysis::trigger_tests::run::Judge;
 use skill_analysis::{Edit, Entry};
@@ -8,7 +8,7 @@ use skill_analysis::{Edit, Entry};
 use super::subject::Subject;
 use crate::io::options::{Common, Format};
 use crate::io::output::{self, Status};
-use crate::io::{files, judge, workspace};
+use crate::io::{files, judge};
 use crate::render::page::Page;
 use crate::render::rewrite::Proposal;
 use crate::render::versioned;
@@ -72,8 +72,11 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn write(Entry { file, path, skill, .. }: &Entry, edit: &Edit) -> Result<()> {
-    let (text, encoding) =
-        workspace::read_text(file).with_context(|| format!("cannot read {path}"))?;
-    ensure!(text.starts_with(skill.source.head()), "{path} changed during the rewrite; run again");
-    files::write_text(file, &edit.apply(&text), encoding)
+    files::update(file, |text| {
+        ensure!(
+            text.starts_with(skill.source.head()),
+            "{path} changed during the rewrite; run again"
+        );
+        Ok(edit.apply(text))
+    })
 }

@@ -1,6 +1,7 @@
 //! Reads the files in a skill's folder, and nothing outside it.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use ignore::{DirEntry, WalkBuilder};
@@ -62,7 +63,9 @@ fn text(file: &Path, folder: &Path) -> Result<String, String> {
     if fs::metadata(&real).map_err(unreadable)?.len() > LARGEST {
         return Err("larger than 1 MiB".into());
     }
-    let (text, _) = workspace::read_text(&real).map_err(unreadable)?;
-    let is_binary = text.contains(|c: char| c < '\u{8}');
-    if is_binary { Err("binary".into()) } else { Ok(text) }
+    match workspace::read_text(&real) {
+        Ok((text, _)) if !text.contains(|c: char| c < '\u{8}') => Ok(text),
+        Err(error) if error.kind() != ErrorKind::InvalidData => Err(unreadable(error)),
+        _ => Err("binary".into()),
+    }
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use skill_analysis::{CONFIG_FILE, Config};
+use skill_analysis::{CONFIG_FILE, Config, Encoding};
 
 use crate::io::options::Common;
-use crate::io::{output, workspace};
+use crate::io::{files, output, workspace};
 
 /// The config file nearest to `folder`, looking no higher than `root`.
 pub fn find(folder: &Path, root: &Path) -> Option<PathBuf> {
@@ -17,14 +17,18 @@ pub fn find(folder: &Path, root: &Path) -> Option<PathBuf> {
 /// Reads a config file. An error names the file, and the line where there is one.
 pub fn read(file: &Path) -> Result<Config> {
     let name = file.display();
-    let (text, _) = workspace::read_text(file).map_err(|error| anyhow!("{name}: {error}"))?;
+    let (text, encoding) =
+        workspace::read_text(file).map_err(|error| anyhow!("{name}: {error}"))?;
+    if let Some(line) = encoding.invalid_line(&text) {
+        output::warning(format_args!("{name}:{line}: {}", Encoding::INVALID_BYTES));
+    }
     let config = Config::parse(&text).map_err(|error| anyhow!("{name}:{}: {error}", error.line))?;
     let folder = file.parent().unwrap_or(file);
     Ok(Config { model_path: config.model_path.map(|path| folder.join(path)), ..config })
 }
 
 /// The config for a command that works in `folder`, with its flags laid over the file. A bad file
-/// is reported, and the command goes on without it.
+/// is reported, and the command goes on without it but writes no file.
 pub fn for_command(common: &Common, folder: &Path) -> Result<Config> {
     let root = common.root.as_deref().map_or_else(
         || workspace::find_root(folder),
@@ -35,10 +39,18 @@ pub fn for_command(common: &Common, folder: &Path) -> Result<Config> {
         Some(file) => Some(file.clone()),
         None => find(folder, &root),
     };
-    let config =
-        file.map_or_else(|| Ok(Config::default()), |file| read(&file)).unwrap_or_else(|error| {
+    files::confine_to([&root]);
+    let config = match file.as_deref().map(read) {
+        None => Config::default(),
+        Some(Ok(config)) => config,
+        Some(Err(error)) => {
             output::error(format_args!("{error}; going on with the default settings"));
+            files::forbid("nothing is written while the config is broken");
             Config::default()
-        });
+        }
+    };
+    if config.exclude.iter().any(|pattern| pattern.contains(char::REPLACEMENT_CHARACTER)) {
+        files::forbid("nothing is written while the config's `exclude` has an invalid byte");
+    }
     config.overridden(&common.settings()).map_err(|error| anyhow!(error))
 }

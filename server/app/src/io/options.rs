@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use skill_analysis::suite::{self, Suite};
 use skill_analysis::{CONFIG_FILE, Host};
 
-use crate::io::{project, workspace};
+use crate::io::{files, project, workspace};
 
 /// The formats of a command that has no others.
 #[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
@@ -93,6 +93,7 @@ pub fn result_file() -> impl TypedValueParser<Value = PathBuf> {
 
 /// The absolute form of a path that the user gave. Links are resolved, but for a file's own.
 pub fn existing(path: &Path) -> Result<PathBuf> {
+    files::remember_typed(path);
     let resolved = match path.symlink_metadata().map(|_| path.parent().zip(path.file_name())) {
         Ok(Some((folder, name))) if !path.is_dir() => {
             dunce::canonicalize(Path::new(".").join(folder)).map(|folder| folder.join(name))

@@ -5,16 +5,11 @@
 
 use std::mem;
 
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
-
-use crate::base::decode::{Encoding, decode};
+use encoding_rs::{Decoder, UTF_8};
 
 /// The bytes that are kept of one string, and of one line.
 const LONGEST_STRING: usize = 512 << 10;
 const LONGEST_LINE: usize = 4 << 20;
-
-/// How many bytes tell UTF-16 from the rest.
-const OPENING: usize = 4;
 
 /// Never blank.
 pub struct Line {
@@ -23,11 +18,18 @@ pub struct Line {
     pub text: String,
 }
 
-#[derive(Default)]
 pub struct Lines {
-    opening: Vec<u8>,
-    utf16: Option<Decoder>,
+    /// Reads UTF-8, or what a byte order mark names.
+    decoder: Decoder,
     splitter: Splitter,
+    /// The number of the first line with an invalid byte.
+    pub first_invalid: Option<usize>,
+}
+
+impl Default for Lines {
+    fn default() -> Self {
+        Self { decoder: UTF_8.new_decoder(), splitter: Splitter::default(), first_invalid: None }
+    }
 }
 
 #[derive(Default)]
@@ -41,39 +43,20 @@ struct Splitter {
 }
 
 impl Lines {
-    pub fn feed(&mut self, mut bytes: &[u8], emit: &mut impl FnMut(Line)) {
-        if self.opening.len() < OPENING {
-            let (head, rest) = bytes.split_at(bytes.len().min(OPENING - self.opening.len()));
-            self.opening.extend(head);
-            if self.opening.len() < OPENING {
-                return;
-            }
-            // Windows PowerShell saves a command's output as UTF-16.
-            let codec = match decode(self.opening.clone()).1 {
-                Encoding::Utf16Le => Some(UTF_16LE),
-                Encoding::Utf16Be => Some(UTF_16BE),
-                _ => None,
-            };
-            self.utf16 = codec.map(|codec| codec.new_decoder_without_bom_handling());
-            self.pass(&self.opening.clone(), emit);
-            bytes = rest;
+    pub fn feed(&mut self, bytes: &[u8], emit: &mut impl FnMut(Line)) {
+        // No byte becomes more than three of UTF-8, so all of the input is read.
+        let mut text = String::with_capacity(bytes.len() * 3 + 16);
+        let (_, _, has_invalid_bytes) = self.decoder.decode_to_string(bytes, &mut text, false);
+        let first_bad = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
+        self.splitter.feed(&text.as_bytes()[..first_bad], emit);
+        if has_invalid_bytes {
+            self.first_invalid.get_or_insert(self.splitter.ended + 1);
         }
-        self.pass(bytes, emit);
+        self.splitter.feed(&text.as_bytes()[first_bad..], emit);
     }
 
     pub fn finish(&mut self, emit: &mut impl FnMut(Line)) {
-        if self.opening.len() < OPENING {
-            self.splitter.feed(&self.opening, emit);
-        }
         self.splitter.end_line(emit);
-    }
-
-    fn pass(&mut self, bytes: &[u8], emit: &mut impl FnMut(Line)) {
-        let Some(decoder) = &mut self.utf16 else { return self.splitter.feed(bytes, emit) };
-        // No byte of UTF-16 takes over three of UTF-8, so all of the input is read.
-        let mut text = String::with_capacity(bytes.len() * 3 + 16);
-        let _ = decoder.decode_to_string(bytes, &mut text, false);
-        self.splitter.feed(text.as_bytes(), emit);
     }
 }
 
@@ -127,11 +110,11 @@ impl Splitter {
     fn end_line(&mut self, emit: &mut impl FnMut(Line)) {
         self.ended += 1;
         (self.string, self.after_backslash) = (None, false);
-        let mut bytes = mem::take(&mut self.line);
+        // Shortening a string may have cut a character in two.
+        let line = String::from_utf8_lossy(&self.line);
         // Files that were joined have a byte order mark each, and a crash leaves zero bytes.
-        let mark = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        bytes.drain(..mark + bytes[mark..].iter().take_while(|&&byte| byte == 0).count());
-        let text = decode(bytes).0;
+        let text = line.trim_start_matches(['\u{feff}', '\0']).to_owned();
+        self.line.clear();
         if !text.trim().is_empty() {
             emit(Line { number: self.ended, text });
         }

@@ -53,6 +53,8 @@ pub struct Summary {
     /// The lines that were broken or cut off, and the number of the first.
     pub broken: usize,
     pub first_broken: Option<usize>,
+    /// The number of the first line with an invalid byte.
+    pub first_invalid: Option<usize>,
     /// The skills on offer at the end.
     pub listing: Option<Listing>,
 }
@@ -88,6 +90,7 @@ impl Reader {
 
     pub fn finish(mut self, sink: &mut Sink<'_>) -> Summary {
         self.lines.finish(&mut |line| self.parser.line(&line, sink));
+        self.parser.summary.first_invalid = self.lines.first_invalid;
         self.parser.conversation.finish(self.parser.summary, sink)
     }
 }

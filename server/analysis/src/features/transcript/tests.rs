@@ -74,14 +74,14 @@ fn broken_lines_are_counted_and_unknown_ones_are_not() {
 #[test]
 fn any_encoding_and_line_end_reads_alike() {
     let text = lines(&[user("marée basse?"), load("tides")]);
-    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let western = encode(&text.replace('\n', "\r"), Encoding::Windows1252 { first_bad: 0 });
-    let unicode =
-        [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be].map(|it| encode(&marked, it));
-    for bytes in unicode.into_iter().chain([western]).flatten() {
+    for encoding in [Encoding::Utf8WithMark, Encoding::Utf16Le, Encoding::Utf16Be] {
+        let bytes = encode(&text.replace('\n', "\r\n"), encoding).unwrap();
         assert_eq!(outline(&bytes), ["marée basse? → tides"]);
         assert_eq!(read(&bytes).0[0].loads[0].line, 2);
     }
+    let latin: Vec<u8> = format!("\r{text}").chars().map(|c| c as u8).collect();
+    assert_eq!(outline(&latin), ["mar\u{fffd}e basse? → tides"]);
+    assert_eq!(read(&latin).1.first_invalid, Some(2));
     let halved = r#"{"type": "user", "message": {"content": "tide \ud83c"}}"#;
     assert!(outline(halved)[0].starts_with("tide \u{fffd}"));
 }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::base::decode::Encoding;
 use crate::base::source::Position;
 use crate::base::text;
 use crate::library::{Entry, SuiteFile};
@@ -17,13 +16,23 @@ pub struct Saved {
     /// Relative to the root, as an entry's is.
     pub path: String,
     pub file: PathBuf,
-    pub encoding: Encoding,
     /// The text that `text` was made from: empty for a new file. A caller must not write over a
     /// file that reads otherwise.
     pub old: String,
     pub text: String,
     /// How many of the cases were new.
     pub added: usize,
+    /// The new cases.
+    cases: Vec<(String, bool)>,
+}
+
+impl Saved {
+    /// What the file should read if it now reads `current`, which another writer may have changed.
+    pub fn added_to(&self, current: &str) -> Result<String, String> {
+        let format = Format::of(&self.path).unwrap_or(Format::Json);
+        suite::add_cases(current, format, &self.cases)
+            .map_err(|error| located(&self.path, current, &error))
+    }
 }
 
 /// The skill's trigger-test file, or a new one, with each of `cases` that no file of its has.
@@ -50,10 +59,10 @@ pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, Strin
         Some(file) => Saved {
             path: file.path.clone(),
             file: file.file.clone(),
-            encoding: file.encoding,
             old: file.text.clone(),
             text: String::new(),
             added: new.len(),
+            cases: new,
         },
         None => Saved {
             path: format!(
@@ -61,15 +70,13 @@ pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, Strin
                 &entry.path[..entry.path.rfind('/').map_or(0, |at| at + 1)]
             ),
             file: entry.file.with_file_name("evals").join("eval_queries.json"),
-            encoding: Encoding::default(),
             old: String::new(),
             text: String::new(),
             added: new.len(),
+            cases: new,
         },
     };
-    let format = Format::of(&saved.path).unwrap_or(Format::Json);
-    saved.text = suite::add_cases(&saved.old, format, &new)
-        .map_err(|error| located(&saved.path, &saved.old, &error))?;
+    saved.text = saved.added_to(&saved.old)?;
     Ok(saved)
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Block {
     pub problem: Option<Problem>,
 }
 
-/// The length of the byte order mark that opens `text`, if one does.
+/// The length of the byte order mark that opens `text`. Only an editor's buffer can have one.
 pub(crate) fn mark_length(text: &str) -> usize {
     text.len() - text.trim_start_matches('\u{feff}').len()
 }

@@ -39,7 +39,10 @@ pub fn add_cases(
 }
 
 fn no_list() -> SuiteError {
-    SuiteError { span: 0..0, message: "the file has no list of trigger tests to add to".into() }
+    SuiteError {
+        span: 0..0,
+        message: "the file is left alone: it has no list of trigger tests to add to".into(),
+    }
 }
 
 fn quoted(text: &str) -> String {

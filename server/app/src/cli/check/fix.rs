@@ -3,11 +3,14 @@
 use std::io::IsTerminal;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use skill_analysis::prose::count;
 use skill_analysis::rules::form;
-use skill_analysis::{Analysis, Context, Encoding, Entry, Fix, FixKind, NoModel, Skill, SkillId};
+use skill_analysis::{
+    Analysis, Context, Encoding, Entry, Fix, FixKind, NoModel, RuleId, Skill, SkillId,
+};
 
+use crate::io::files::Content;
 use crate::io::project::Sources;
 use crate::io::{files, output, workspace};
 
@@ -18,9 +21,8 @@ const MAX_ROUNDS: usize = 32;
 pub struct Change {
     id: SkillId,
     fixed: Entry,
-    encoding: Encoding,
-    old: String,
-    new: String,
+    old: Content,
+    new: Content,
     titles: Vec<String>,
 }
 
@@ -39,29 +41,39 @@ pub fn plan(sources: &Sources) -> Vec<Change> {
 
 fn change(analysis: &Analysis, id: SkillId) -> Result<Change> {
     let mut fixed = analysis.entry(id).clone();
-    let (old, encoding) =
+    let (text, encoding) =
         workspace::read_text(&fixed.file).with_context(|| format!("cannot read {}", fixed.path))?;
-    let (mut new, mut titles) = (old.clone(), Vec::new());
+    let old = Content { text, encoding };
+    let mut new = old.clone();
+    let mut titles = Vec::new();
     for _ in 0..MAX_ROUNDS {
-        fixed.skill = Arc::new(Skill::parse(&fixed.skill.folder, &new, encoding));
-        let Some(fix) = safe_fix(&analysis.with([(id, fixed.clone())]), id) else { break };
-        new = fix.edits.iter().fold(new, |text, (_, edit)| edit.apply(&text));
+        fixed.skill = Arc::new(Skill::parse(&fixed.skill.folder, &new.text, new.encoding));
+        let Some((rule, fix)) = safe_fix(&analysis.with([(id, fixed.clone())]), id) else { break };
+        for (_, edit) in &fix.edits {
+            new.text = edit.apply(&new.text);
+        }
+        if rule == RuleId::BYTE_ORDER_MARK && new.encoding == Encoding::Utf8WithMark {
+            new.encoding = Encoding::Utf8;
+        }
         titles.push(fix.title);
     }
-    Ok(Change { id, fixed, encoding, old, new, titles })
+    Ok(Change { id, fixed, old, new, titles })
 }
 
-fn safe_fix(analysis: &Analysis, id: SkillId) -> Option<Fix> {
+/// The first safe fix for a skill, with the rule that offers it.
+fn safe_fix(analysis: &Analysis, id: SkillId) -> Option<(RuleId, Fix)> {
     let cx = Context::new(analysis, id);
-    let findings = form::RULES.iter().flat_map(|rule| rule.findings(&cx));
-    findings.flat_map(|finding| cx.fixes(&finding)).find(|fix| fix.kind == FixKind::Safe)
+    form::RULES.iter().flat_map(|rule| rule.findings(&cx)).find_map(|finding| {
+        let fix = cx.fixes(&finding).into_iter().find(|fix| fix.kind == FixKind::Safe)?;
+        Some((finding.rule, fix))
+    })
 }
 
 /// Writes each change, and puts its result in `sources`. One that fails doesn't stop the others.
 pub fn apply(changes: Vec<Change>, sources: &mut Sources) {
     let mut written = 0;
     for change in changes {
-        match write(&change) {
+        match files::replace(&change.fixed.file, &change.old, &change.new) {
             Ok(()) => {
                 output::note(format_args!(
                     "fixed {}: {}",
@@ -77,18 +89,15 @@ pub fn apply(changes: Vec<Change>, sources: &mut Sources) {
     output::note(format_args!("{} changed", count(written, "file")));
 }
 
-fn write(change: &Change) -> Result<()> {
-    let Entry { file, path, .. } = &change.fixed;
-    let (now, _) = workspace::read_text(file).with_context(|| format!("cannot read {path}"))?;
-    ensure!(now == change.old, "{path} changed while it was being fixed; run again");
-    files::write_text(file, &change.new, change.encoding)
-}
-
 /// A unified diff of the changes, which `git apply` takes.
 pub fn diff(changes: &[Change]) -> String {
     let each = changes.iter().map(|Change { fixed, old, new, .. }| {
         let [before, after] = ["a", "b"].map(|side| format!("{side}/{}", fixed.path));
-        similar::TextDiff::from_lines(old, new).unified_diff().header(&before, &after).to_string()
+        let [old, new] = [old, new].map(|content| match content.encoding {
+            Encoding::Utf8WithMark => format!("\u{feff}{}", content.text),
+            _ => content.text.clone(),
+        });
+        similar::TextDiff::from_lines(&old, &new).unified_diff().header(&before, &after).to_string()
     });
     let diff: String = each.collect();
     if std::io::stdout().is_terminal() {

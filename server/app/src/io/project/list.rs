@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
-use skill_analysis::{Entry, HostSet, Place, Setting, Skill, Span, decode};
+use skill_analysis::{Entry, HostSet, Place, Setting, Skill, Span};
 
 use super::items::{Item, escaped_length, lines, manifest};
 use super::location::{Cursor, Excerpt, Point};
 use crate::io::output;
-use crate::io::workspace::{FILE_LIMIT, MOST_SKILLS};
+use crate::io::workspace::{self, FILE_LIMIT, MOST_SKILLS};
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -56,7 +56,7 @@ impl List {
             .and_then(|reader| reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {path}"))?;
         ensure!(bytes.len() as u64 <= FILE_LIMIT, "cannot read {path}: it is larger than 64 MiB");
-        let text = decode(bytes).0.trim_start_matches('\u{feff}').to_owned();
+        let text = workspace::input_text(bytes, &path)?;
         Ok(Self { path, file: file.to_owned(), text })
     }
 

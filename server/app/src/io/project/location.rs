@@ -48,9 +48,7 @@ impl Project {
         }
         let [start, end] = [span.start, span.end].map(|offset| {
             let place = skill.source.position(offset);
-            // Editors don't show a byte order mark, so it takes no column.
-            let before = place.before().trim_start_matches('\u{feff}');
-            Point { line: place.line + 1, column: before.chars().count() + 1 }
+            Point { line: place.line + 1, column: place.before().chars().count() + 1 }
         });
         let (offset, lines) = skill.source.lines(span);
         let inside = |at: usize| lines.floor_char_boundary(at.saturating_sub(offset));

@@ -16,13 +16,12 @@ pub fn read<T: DeserializeOwned>(file: &Path, what: &str, newest: u32) -> Result
         version: u32,
     }
     let name = file.display();
-    let (text, _) = workspace::read_text(file).with_context(|| format!("cannot read {name}"))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = workspace::read_input(file)?;
     let other = || format!("{name} is not {what}");
-    let Versioned { version } = serde_json::from_str(text).with_context(other)?;
+    let Versioned { version } = serde_json::from_str(&text).with_context(other)?;
     ensure!(
         (1..=newest).contains(&version),
         "{name} has format version {version}, and this release reads version {newest}"
     );
-    serde_json::from_str(text).with_context(other)
+    serde_json::from_str(&text).with_context(other)
 }

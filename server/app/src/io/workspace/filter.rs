@@ -31,7 +31,7 @@ impl Ignores {
     pub fn with_own(mut self, folder: &Path) -> Self {
         if let Ok((text, _)) = read_text(folder.join(".gitignore")) {
             let mut builder = GitignoreBuilder::new(folder);
-            for line in text.trim_start_matches('\u{feff}').lines() {
+            for line in text.lines() {
                 // Git, too, passes over a pattern that it can't read.
                 _ = builder.add_line(None, line);
             }

@@ -92,5 +92,5 @@ fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// A host's own record; null when it is absent or unreadable.
 fn json(file: &Path) -> Value {
     let text = read_text(file).map(|(text, _)| text).unwrap_or_default();
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+    serde_json::from_str(&text).unwrap_or_default()
 }

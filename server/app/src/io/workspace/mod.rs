@@ -24,10 +24,11 @@ use skill_analysis::{
 
 pub use self::paths::find_root;
 use self::read::SKILL_LIMIT;
-pub use self::read::{FILE_LIMIT, read_text};
+pub use self::read::{FILE_LIMIT, input_text, read_input, read_text};
 use self::scan::Scan;
 pub use self::walk::MOST_SKILLS;
 use self::walk::{Base, SkillPath};
+use crate::io::files;
 
 /// What to search, and by which settings.
 #[derive(Debug, Clone)]
@@ -86,7 +87,8 @@ impl Workspace {
             Ok(rest) if !folder.starts_with(&root) => root.join(rest).components().collect(),
             _ => folder,
         };
-        let folders = folders.iter().map(|f| under_root(paths::absolute(f))).unique().collect();
+        let folders = folders.iter().map(|f| under_root(paths::absolute(f))).unique().collect_vec();
+        files::confine_to(folders.iter().chain([&root]));
         let scope = Scope {
             root,
             folders,

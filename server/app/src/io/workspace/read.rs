@@ -7,8 +7,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use anyhow::Context;
 use skill_analysis::{Encoding, decode};
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::io::output;
 
 const MIB: u64 = 1 << 20;
 /// The largest `SKILL.md` that is read, in bytes.
@@ -21,7 +24,33 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 /// Reads and decodes a regular file of at most 64 MiB. The error doesn't name the file.
 pub fn read_text(file: impl AsRef<Path>) -> io::Result<(String, Encoding)> {
     let file = file.as_ref();
-    read_bytes(file, &fs::metadata(file)?, FILE_LIMIT).map(decode)
+    read_bytes(file, &fs::metadata(file)?, FILE_LIMIT).and_then(to_text)
+}
+
+/// Reads a file that the user named, with a warning if it has invalid bytes.
+pub fn read_input(file: &Path) -> anyhow::Result<String> {
+    let name = file.display().to_string();
+    let bytes = fs::metadata(file).and_then(|metadata| read_bytes(file, &metadata, FILE_LIMIT));
+    input_text(bytes.with_context(|| format!("cannot read {name}"))?, &name)
+}
+
+/// The text of the input called `name`, with a warning if it has invalid bytes.
+pub fn input_text(bytes: Vec<u8>, name: &str) -> anyhow::Result<String> {
+    let (text, encoding) = to_text(bytes).with_context(|| format!("cannot read {name}"))?;
+    if let Some(line) = encoding.invalid_line(&text) {
+        output::warning(format_args!("{name}:{line}: {}", Encoding::INVALID_BYTES));
+    }
+    Ok(text)
+}
+
+fn to_text(bytes: Vec<u8>) -> io::Result<(String, Encoding)> {
+    let (text, encoding) = decode(bytes);
+    if text.lines().next().is_some_and(|line| line.contains('\0')) {
+        let cause = "line 1 has a zero byte, as in a binary file or UTF-16 with no byte order \
+                     mark; save it as UTF-8";
+        return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+    }
+    Ok((text, encoding))
 }
 
 pub fn too_large(limit: u64) -> io::Error {
@@ -99,7 +128,7 @@ impl<T: Clone> Parsed<T> {
         };
         let value = match before.filter(|before| before.hash == hash) {
             Some(before) => before.value.clone(),
-            None => parse(bytes.map(decode)),
+            None => parse(bytes.and_then(to_text)),
         };
         Self { value, stamp, hash }
     }

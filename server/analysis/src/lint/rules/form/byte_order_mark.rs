@@ -29,9 +29,9 @@ The fix removes the mark. In an editor that hides it, save the file as UTF-8 wit
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
+    // Decoding takes a file's mark off, but an editor's buffer may hold one.
     let length = mark_length(cx.skill.source.head());
-    // In any other encoding, the mark is part of a larger problem.
-    if length == 0 || cx.skill.encoding != Encoding::Utf8 {
+    if length == 0 && cx.skill.encoding != Encoding::Utf8WithMark {
         return Vec::new();
     }
     let message = "The file starts with an invisible byte order mark. Claude Code before 2.1.239 skips \
@@ -39,6 +39,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     vec![Finding::new(Severity::Medium, 0..length, message)]
 }
 
+/// For a mark that decoding took off the edit is empty, and whoever saves the file leaves it off.
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     offer(cx, true, "Remove the byte order mark", Some(Edit::delete(finding.span.clone())))
 }

@@ -38,11 +38,11 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let (span, message) = match (&skill.refusal, limit, skill.encoding) {
         (Some(cause), ..) => (0..0, format!("The file wasn't read, because {cause}.")),
         (_, Some(limit), _) => (limit.span.clone(), format!("The fields weren't read, because {}.", limit.kind)),
-        (.., Encoding::Utf8) => return Vec::new(),
+        (.., Encoding::Utf8 | Encoding::Utf8WithMark) => return Vec::new(),
         (.., Encoding::Utf16Le | Encoding::Utf16Be) => {
             (0..0, "The file is UTF-16, and hosts read only UTF-8, so they won't find its frontmatter. Save it as UTF-8.".into())
         }
-        (.., Encoding::Windows1252 { first_bad } | Encoding::Damaged { first_bad }) => {
+        (.., Encoding::Damaged { first_bad }) => {
             let place = skill.source.position(first_bad);
             let length = place.text[place.column..].chars().next().map_or(0, char::len_utf8);
             let message = "This character is not valid UTF-8, so hosts will refuse the file or garble its text. Save it as UTF-8.";
@@ -74,16 +74,16 @@ mod tests {
         (all[0].message.clone(), underlined(&analysis, &all[0]).to_owned())
     }
 
-    fn saved(text: &str, encoding: Encoding) -> Skill {
-        let (text, encoding) = decode(encode(text, encoding).unwrap());
+    fn saved(bytes: Vec<u8>) -> Skill {
+        let (text, encoding) = decode(bytes);
         Skill::parse("demo", &text, encoding)
     }
 
     #[test]
     fn another_encoding_is_reported_once_and_still_read() {
         let text = format!("{}\nOne.\n\nMarée.\n", with("license: MIT"));
-        assert!(only(saved(&format!("\u{feff}{text}"), Encoding::Utf16Le)).0.contains("UTF-16"));
-        assert_eq!(only(saved(&text, Encoding::Windows1252 { first_bad: 0 })).1, "é");
+        assert!(only(saved(encode(&text, Encoding::Utf16Le).unwrap())).0.contains("UTF-16"));
+        assert_eq!(only(saved(text.chars().map(|c| c as u8).collect())).1, "\u{fffd}");
     }
 
     #[test]

@@ -95,7 +95,12 @@ impl Editor {
     pub fn initialize(&mut self, folders: Value, settings: Value) {
         let capabilities = json!({
             "workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true, "resourceOperations": ["rename"]}},
-            "textDocument": {"codeLens": {}},
+            "textDocument": {
+                "codeLens": {},
+                "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+                "hover": {"contentFormat": ["markdown"]},
+                "publishDiagnostics": {"relatedInformation": true},
+            },
             "window": {"workDoneProgress": true, "showDocument": {"support": true}},
         });
         let params = json!({"capabilities": capabilities, "workspaceFolders": folders, "initializationOptions": settings});

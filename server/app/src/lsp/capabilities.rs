@@ -8,6 +8,11 @@ use super::features::commands;
 pub struct Abilities {
     pub progress: bool,
     pub configuration: bool,
+    pub applies_edits: bool,
+    pub action_literals: bool,
+    pub related_information: bool,
+    pub markdown_in_hovers: bool,
+    pub markdown_in_completions: bool,
     pub versioned_edits: bool,
     pub renames_folders: bool,
     pub shows_documents: bool,
@@ -21,14 +26,24 @@ impl Abilities {
     pub fn of(client: &ClientCapabilities) -> Self {
         let all = serde_json::to_value(client).unwrap_or_default();
         let has = |pointer| all.pointer(pointer).is_some_and(|value| value == true);
-        let operations = all
-            .pointer("/workspace/workspaceEdit/resourceOperations")
-            .and_then(|list| list.as_array());
-        let renames_folders =
-            operations.is_some_and(|list| list.iter().any(|operation| operation == "rename"));
+        let lists = |pointer, wanted: &str| {
+            let list = all.pointer(pointer).and_then(|list| list.as_array());
+            list.is_some_and(|list| list.iter().any(|item| item == wanted))
+        };
+        let renames_folders = lists("/workspace/workspaceEdit/resourceOperations", "rename");
         Self {
             progress: has("/window/workDoneProgress"),
             configuration: has("/workspace/configuration"),
+            applies_edits: has("/workspace/applyEdit"),
+            action_literals: all
+                .pointer("/textDocument/codeAction/codeActionLiteralSupport")
+                .is_some(),
+            related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
+            markdown_in_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
+            markdown_in_completions: lists(
+                "/textDocument/completion/completionItem/documentationFormat",
+                "markdown",
+            ),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges") || renames_folders,
             renames_folders,
             shows_documents: has("/window/showDocument/support"),
@@ -49,6 +64,12 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
     };
     let kinds =
         vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR];
+    let code_actions = if abilities.action_literals {
+        CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into()
+    } else {
+        true.into()
+    };
+    let commands = commands::COMMANDS.iter().map(|command| command.name).chain([commands::STATUS]);
     let folders = WorkspaceFoldersServerCapabilities {
         supported: Some(true),
         change_notifications: Some(OneOf::Left(true)),
@@ -56,9 +77,7 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
     ServerCapabilities {
         text_document_sync: Some(sync.into()),
         hover_provider: Some(true.into()),
-        code_action_provider: Some(
-            CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into(),
-        ),
+        code_action_provider: Some(code_actions),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         // The same figures as the code lens, for a client that has none.
         inlay_hint_provider: (!abilities.code_lens).then_some(OneOf::Left(true)),
@@ -74,7 +93,7 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
             work_done_progress_options: Default::default(),
         })),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::ALL.map(String::from).into(),
+            commands: commands.map(String::from).collect(),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

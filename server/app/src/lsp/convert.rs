@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use skill_analysis::{Position as SourcePosition, Severity, Source, Span};
 use tower_lsp::lsp_types::{DiagnosticSeverity, MarkupContent, MarkupKind, Position, Range, Url};
 
@@ -26,9 +27,13 @@ pub fn range(source: &Source, span: &Span, open: bool) -> Range {
 
 /// A range in an open document's whole text.
 pub fn text_range(text: &str, span: &Span) -> Range {
-    let [start, end] =
-        [span.start, span.end].map(|offset| position(SourcePosition::of(text, offset), true));
-    Range::new(start, end)
+    file_range(text, span, true)
+}
+
+/// As [`range`], in a file's whole text.
+pub fn file_range(text: &str, span: &Span, open: bool) -> Range {
+    let position = |offset| position(SourcePosition::of(text, offset), open);
+    Range::new(position(span.start), position(span.end))
 }
 
 fn position(place: SourcePosition<'_>, keep_mark: bool) -> Position {
@@ -46,8 +51,22 @@ pub fn severity(severity: Severity) -> DiagnosticSeverity {
     }
 }
 
-pub fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+/// Markdown for a client that shows it, and else its text alone.
+pub fn markup(markdown: String, shows_markdown: bool) -> MarkupContent {
+    if shows_markdown {
+        return MarkupContent { kind: MarkupKind::Markdown, value: markdown };
+    }
+    let mut text = String::new();
+    for event in Parser::new(&markdown) {
+        match event {
+            Event::Text(piece) | Event::Code(piece) => text += &piece,
+            Event::Start(Tag::Item) => text += "- ",
+            Event::End(TagEnd::Paragraph) => text += "\n\n",
+            Event::End(TagEnd::Item | TagEnd::List(_)) | Event::SoftBreak => text += "\n",
+            _ => {}
+        }
+    }
+    MarkupContent { kind: MarkupKind::PlainText, value: text.trim_end().to_owned() }
 }
 
 /// Whether a cursor at `offset` is in `span`, or just after it.

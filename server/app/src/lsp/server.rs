@@ -1,73 +1,85 @@
-//! The protocol's handlers. Each takes an edit before its first `await`, so that edits keep their
-//! order, and hands a request to a feature on another thread.
+//! The protocol's handlers. They run no rule and touch no file: each sends the event loop an event,
+//! before its first `await` so that events keep the client's order.
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::{self, Abilities};
-use super::documents::Documents;
-use super::features::{
-    Cursor, actions, commands, completion, hover, lens, navigation, rename, tools,
-};
-use super::state::Shared;
-use super::{convert, worker};
+use super::editor::Editor;
+use super::events::{DiskChange, Event, Events, Needs, Request};
+use super::features::commands::{self, Call};
+use super::features::{Cursor, actions, completion, hover, lens, navigation, pages, rename};
+use super::snapshot::Snapshot;
+use super::{convert, event_loop};
 use crate::io::options::Common;
+use crate::io::output::plain;
 
 const SECTION: &str = "skill-analyzer";
-
-/// How long a newly opened file waits for the index, before it is judged alone for the time being.
-const FIRST_ANSWER: Duration = Duration::from_millis(150);
 
 pub struct Backend {
     client: Client,
     flags: Common,
-    documents: Documents,
-    shared: OnceLock<Arc<Shared>>,
+    /// Set by `initialize`, before which tower-lsp passes nothing on.
+    session: OnceLock<(Editor, Events)>,
 }
 
 impl Backend {
     pub fn new(client: Client, flags: Common) -> Self {
-        Self { client, flags, documents: Documents::default(), shared: OnceLock::new() }
+        Self { client, flags, session: OnceLock::new() }
     }
 
     pub async fn malformed(&self) -> Result<()> {
         Err(Error::parse_error())
     }
 
-    fn shared(&self) -> &Arc<Shared> {
-        self.shared.get().expect("tower-lsp passes nothing on before `initialize`")
+    fn session(&self) -> &(Editor, Events) {
+        self.session.get().expect("`initialize` comes first")
+    }
+
+    fn editor(&self) -> &Editor {
+        &self.session().0
+    }
+
+    fn send(&self, event: Event) {
+        self.session().1.send(event);
+    }
+
+    /// Has `work` run on another thread. Its token is cancelled if the client cancels the request.
+    async fn request<T: Send + 'static>(
+        &self,
+        needs: Needs,
+        work: impl FnOnce(Snapshot, CancellationToken) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let cancel = CancellationToken::new();
+        // tower-lsp cancels a request by dropping its future, and this guard with it.
+        let _guard = cancel.clone().drop_guard();
+        let run = Box::new(move |snapshot| {
+            if !cancel.is_cancelled() {
+                let _ = reply.send(work(snapshot, cancel));
+            }
+        });
+        self.send(Event::Request(Request { needs, run }));
+        answer.await.map_err(|_| Error::internal_error())
     }
 
     /// Runs a feature on the document at `uri`, with the cursor over `range`.
     async fn at<T: Send + 'static>(
         &self,
-        uri: &Url,
+        uri: Url,
         range: Range,
         feature: impl FnOnce(&Cursor) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let cursor = || {
-            let file = convert::path(uri)?;
-            let shared = self.shared();
-            let (snapshot, id) = shared.lock().view(&file, shared.abilities)?;
-            let [offset, end] =
-                [range.start, range.end].map(|position| self.documents.offset(uri, position));
-            Some(Cursor {
-                open: snapshot.open.get(&file)?.clone(),
-                snapshot,
-                id,
-                file,
-                offset: offset?,
-                end: end?,
-            })
-        };
-        let Some(cursor) = guarded(cursor).flatten() else { return Ok(None) };
-        off_thread(move || feature(&cursor)).await
+        let work = move |snapshot, _| feature(&Cursor::new(&snapshot, &uri, range)?);
+        self.request(Needs::Nothing, work).await
     }
 
     async fn at_position<T: Send + 'static>(
@@ -75,38 +87,20 @@ impl Backend {
         place: TextDocumentPositionParams,
         feature: impl FnOnce(&Cursor) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        self.at(&place.text_document.uri, Range::new(place.position, place.position), feature).await
-    }
-
-    fn set_settings(&self, settings: Value) {
-        self.shared().update(|state| {
-            if !settings.is_null() && settings != state.settings {
-                state.settings = settings;
-                state.due.rescan_now();
-            }
-        });
+        self.at(place.text_document.uri, Range::new(place.position, place.position), feature).await
     }
 
     async fn pull_settings(&self) {
-        if self.shared().abilities.configuration {
-            let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.into()) };
-            if let Some(settings) =
-                self.client.configuration(vec![item]).await.ok().and_then(|mut all| all.pop())
-            {
-                self.set_settings(settings);
-            }
+        if !self.editor().abilities.configuration {
+            return;
+        }
+        let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.into()) };
+        if let Some(settings) =
+            self.client.configuration(vec![item]).await.unwrap_or_default().pop()
+        {
+            self.send(Event::Settings(settings));
         }
     }
-}
-
-/// A panic in one analysis must not end the server.
-fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).ok()
-}
-
-/// Runs `work` where it holds up no edit, and where a panic is only this request's error.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
 }
 
 /// Settings come bare, or under the server's name.
@@ -114,26 +108,35 @@ fn own_section(mut settings: Value) -> Value {
     settings.get_mut(SECTION).map(Value::take).unwrap_or(settings)
 }
 
+/// The folders that URIs name. A client with none may send `file://`, which is the whole disk.
+fn folders<'a>(uris: impl IntoIterator<Item = &'a Url>) -> Vec<PathBuf> {
+    uris.into_iter().filter_map(convert::path).filter(|path| path.parent().is_some()).collect()
+}
+
+fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
+    if let Some(listed) = params.workspace_folders.as_ref().filter(|listed| !listed.is_empty()) {
+        return folders(listed.iter().map(|folder| &folder.uri));
+    }
+    #[expect(deprecated, reason = "some clients send nothing else")]
+    let root_path = params.root_path.as_ref().and_then(|path| Url::from_file_path(path).ok());
+    folders(params.root_uri.as_ref().or(root_path.as_ref()))
+}
+
+fn refusal(error: anyhow::Error) -> Error {
+    Error::invalid_params(plain(&format!("{error:#}")))
+}
+
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let abilities = Abilities::of(&params.capabilities);
-        let listed = params.workspace_folders.filter(|folders| !folders.is_empty());
-        let uris = listed.map_or_else(
-            || Vec::from_iter(params.root_uri),
-            |folders| folders.into_iter().map(|folder| folder.uri).collect(),
-        );
-        let folders = uris.iter().filter_map(convert::path).collect();
+        let folders = initial_folders(&params);
+        tracing::info!("starting in {folders:?}, with {abilities:?}");
         let options = own_section(params.initialization_options.unwrap_or_default());
-        self.shared.get_or_init(|| {
-            Arc::new(Shared::new(
-                self.client.clone(),
-                abilities,
-                self.flags.clone(),
-                folders,
-                options,
-            ))
-        });
+        let editor = Editor { client: self.client.clone(), runtime: Handle::current(), abilities };
+        let events = event_loop::start(editor.clone(), self.flags.clone(), folders, options);
+        let events = events.map_err(refusal)?;
+        self.session.get_or_init(|| (editor, events));
         let server_info =
             ServerInfo { name: SECTION.into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         Ok(InitializeResult {
@@ -143,73 +146,48 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        worker::spawn(self.shared().clone());
-        tokio::spawn(self.shared().clone().deliver());
+        self.send(Event::Initialized);
         self.pull_settings().await;
     }
 
     async fn shutdown(&self) -> Result<()> {
-        tools::remove_pages();
-        Ok(())
+        tokio::task::spawn_blocking(pages::remove_all).await.map_err(|_| Error::internal_error())
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem { uri, version, text, .. } = params.text_document;
-        let shared = self.shared();
-        let Some(file) = convert::path(&uri) else { return };
-        self.documents.open(uri.clone(), version, &text);
-        guarded(|| shared.edit(&file, uri, version, &text));
-        let mut indexed = shared.indexed.subscribe();
-        if !*indexed.borrow() {
-            shared.update(|_| ());
-            let _ = tokio::time::timeout(FIRST_ANSWER, indexed.wait_for(|indexed| *indexed)).await;
-        }
-        guarded(|| shared.answer(&file));
+        self.send(Event::Opened(params.text_document));
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        let shared = self.shared();
-        guarded(|| {
-            let file = convert::path(&uri)?;
-            let text = self.documents.change(&uri, version, &params.content_changes)?;
-            shared.edit(&file, uri, version, &text);
-            shared.answer(&file);
-            Some(())
-        });
+        self.send(Event::Edited { uri, version, changes: params.content_changes });
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.shared().update(|state| state.due.disk_changed());
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        let paths = Vec::from_iter(convert::path(&params.text_document.uri));
+        self.send(Event::Disk(DiskChange::of(paths)));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.documents.close(&params.text_document.uri);
-        guarded(|| convert::path(&params.text_document.uri).map(|file| self.shared().close(&file)));
+        self.send(Event::Closed(params.text_document.uri));
     }
 
-    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.shared().update(|state| state.due.disk_changed());
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths = params.changes.iter().filter_map(|change| convert::path(&change.uri));
+        self.send(Event::Disk(DiskChange::of(paths.collect())));
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        if params.settings.get(SECTION).is_none() && self.shared().abilities.configuration {
+        if params.settings.get(SECTION).is_none() && self.editor().abilities.configuration {
             return self.pull_settings().await;
         }
-        self.set_settings(own_section(params.settings));
+        self.send(Event::Settings(own_section(params.settings)));
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let paths = |folders: &[WorkspaceFolder]| {
-            folders.iter().filter_map(|folder| convert::path(&folder.uri)).collect::<Vec<_>>()
-        };
-        let added = paths(&params.event.added);
-        let removed = paths(&params.event.removed);
-        self.shared().update(|state| {
-            state.folders.retain(|folder| !removed.contains(folder) && !added.contains(folder));
-            state.folders.extend(added);
-            state.due.rescan_now();
-        });
+        let added = folders(params.event.added.iter().map(|folder| &folder.uri));
+        let removed = folders(params.event.removed.iter().map(|folder| &folder.uri));
+        self.send(Event::Folders { added, removed });
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -217,51 +195,43 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.at(&params.text_document.uri, params.range, |cursor| {
-            Some(actions::actions(cursor, params.context))
-        })
-        .await
+        let actions = |cursor: &Cursor| Some(actions::actions(cursor, params.context));
+        self.at(params.text_document.uri, params.range, actions).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.at(&params.text_document.uri, Range::default(), lens::lenses).await
+        self.at(params.text_document.uri, Range::default(), lens::lenses).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.at(&params.text_document.uri, params.range, lens::inlay_hints).await
+        self.at(params.text_document.uri, params.range, lens::inlay_hints).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.at_position(params.text_document_position, |cursor| {
-            completion::complete(cursor).map(Into::into)
-        })
-        .await
+        let complete = |cursor: &Cursor| completion::complete(cursor).map(Into::into);
+        self.at_position(params.text_document_position, complete).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.at_position(params.text_document_position_params, |cursor| {
-            navigation::definition(cursor).map(Into::into)
-        })
-        .await
+        let definition = |cursor: &Cursor| navigation::definition(cursor).map(Into::into);
+        self.at_position(params.text_document_position_params, definition).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let with_name = params.context.include_declaration;
-        self.at_position(params.text_document_position, move |cursor| {
-            navigation::references(cursor, with_name)
-        })
-        .await
+        let references = move |cursor: &Cursor| navigation::references(cursor, with_name);
+        self.at_position(params.text_document_position, references).await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        let snapshot = commands::whole_analysis(self.shared()).await?;
-        off_thread(move || Some(navigation::symbols(&snapshot, &params.query))).await
+        let symbols = move |snapshot, _| Some(navigation::symbols(&snapshot, &params.query));
+        self.request(Needs::Index, symbols).await
     }
 
     async fn prepare_rename(
@@ -272,16 +242,23 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        let folders = self.shared().lock().folders.clone();
-        let rename =
-            move |cursor: &Cursor| Some(rename::rename(cursor, &params.new_name, &folders));
-        self.at_position(params.text_document_position, rename)
-            .await?
-            .transpose()
-            .map_err(Error::invalid_params)
+        let rename = move |cursor: &Cursor| Some(rename::rename(cursor, &params.new_name));
+        self.at_position(params.text_document_position, rename).await?.transpose().map_err(refusal)
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        commands::execute(self.shared(), &params.command, params.arguments).await.map(Some)
+        if params.command == commands::STATUS {
+            let (reply, status) = oneshot::channel();
+            self.send(Event::AskStatus(reply));
+            return Ok(Some(json!(status.await.map_err(|_| Error::internal_error())?)));
+        }
+        let command = commands::find(&params.command).map_err(refusal)?;
+        let (editor, events) = self.session().clone();
+        let run = move |snapshot: Snapshot, cancel| {
+            // A command is asked for, so it may wait for the model.
+            let snapshot = snapshot.with_model();
+            (command.run)(&Call { snapshot, arguments: params.arguments, cancel, editor, events })
+        };
+        self.request(command.needs, run).await?.map(Some).map_err(refusal)
     }
 }

@@ -1,80 +1,128 @@
 //! The library and the open documents at one moment.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use skill_analysis::{Analysis, Edit, Entry, SkillId, Span};
-use tower_lsp::lsp_types::*;
+use skill_analysis::{Analysis, Embedder, Entry, NoModel, SkillId, Span};
+use tower_lsp::lsp_types::{Location, Range, Url};
 
 use super::capabilities::Abilities;
 use super::convert;
+use super::documents::Open;
+use super::settings::Settings;
+use crate::io::workspace::Workspace;
 
-/// An open document.
-#[derive(Clone)]
-pub struct Open {
-    pub uri: Url,
-    pub version: i32,
-    pub text: Arc<str>,
-    /// The skill that the document is, or whose trigger tests it holds.
-    pub entry: Option<Entry>,
-    pub is_skill: bool,
-}
+/// Each skill by its entry's file.
+pub type Ids = FxHashMap<PathBuf, SkillId>;
 
-/// Cheap to clone, and free of locks.
+/// Cheap to clone, and never changed by the event loop.
 #[derive(Clone)]
 pub struct Snapshot {
-    /// Its embedder answers from the cache only.
+    /// Its embedder never waits for a slow model.
     pub analysis: Analysis,
-    /// Each skill by its entry's file.
-    pub ids: Arc<FxHashMap<PathBuf, SkillId>>,
-    /// By the path that the editor opened, which a link can make differ from the entry's.
-    pub open: Arc<BTreeMap<PathBuf, Open>>,
-    /// False while the library is only one file that hasn't been indexed yet.
+    pub ids: Arc<Ids>,
+    /// In the order that they were last edited.
+    pub open: Arc<[Arc<Open>]>,
+    pub workspace: Arc<Workspace>,
+    pub settings: Arc<Settings>,
+    /// The embedder that runs the model, however long that takes.
+    pub computing: Arc<dyn Embedder>,
+    /// False while the library is empty, or is only one file that hasn't been indexed yet.
     pub indexed: bool,
     pub abilities: Abilities,
 }
 
 impl Snapshot {
+    /// This snapshot, for work that may wait for the model.
+    pub fn with_model(mut self) -> Self {
+        self.analysis = self.analysis.with_embedder(self.computing.clone());
+        self
+    }
+
+    /// This snapshot, with the config of the folder that a skill is in.
+    pub fn for_skill(&self, id: SkillId) -> Self {
+        let mut snapshot = self.clone();
+        if let Some(config) = self.settings.own_config(&self.analysis.entry(id).file) {
+            snapshot.analysis = self.analysis.with_config(config);
+        }
+        snapshot
+    }
+
+    /// The library as one document sees it, and the skill that it belongs to. The skill has that
+    /// document's text, and edits to it go there. One that isn't indexed is in a library alone.
+    pub fn for_document(&self, open: &Arc<Open>) -> Option<(Self, SkillId)> {
+        let entry = open.entry.as_ref()?;
+        let Some(id) = self.owner(open) else {
+            let config = self.analysis.config().clone();
+            let alone = Self {
+                analysis: Analysis::new(vec![entry.clone()], config, Arc::new(NoModel)),
+                ids: Arc::new(Ids::from_iter([(entry.file.clone(), 0)])),
+                open: Arc::new([open.clone()]),
+                indexed: false,
+                ..self.clone()
+            };
+            return Some((alone.for_skill(0), 0));
+        };
+        let mut snapshot = self.for_skill(id);
+        if open.is_skill && self.buffer(id).is_some_and(|latest| latest.uri != open.uri) {
+            let own = Entry {
+                skill: entry.skill.clone(),
+                missing: entry.missing.clone(),
+                ..self.analysis.entry(id).clone()
+            };
+            snapshot.analysis = snapshot.analysis.with([(id, own)]);
+            let others = self.open.iter().filter(|other| other.uri != open.uri);
+            snapshot.open = others.chain([open]).cloned().collect();
+        }
+        Some((snapshot, id))
+    }
+
+    /// As [`for_document`](Self::for_document), for a skill that need not be open.
+    pub fn for_uri(&self, uri: &Url) -> Option<(Self, SkillId)> {
+        if let Some(open) = self.document(uri).filter(|open| self.owner(open).is_some()) {
+            return self.for_document(open);
+        }
+        let id = *self.ids.get(&convert::path(uri)?)?;
+        Some((self.for_skill(id), id))
+    }
+
+    /// The open document at a URI, however that is spelt.
+    pub fn document(&self, uri: &Url) -> Option<&Arc<Open>> {
+        let file = convert::path(uri)?;
+        let as_spelt = self.open.iter().find(|open| open.uri == *uri);
+        as_spelt.or_else(|| self.open.iter().rfind(|open| open.file == file))
+    }
+
     /// The skill that an open document belongs to.
     pub fn owner(&self, open: &Open) -> Option<SkillId> {
         self.ids.get(&open.entry.as_ref()?.file).copied()
     }
 
-    /// The skills that open documents belong to.
+    /// The skills that open documents belong to, the last edited first.
     pub fn open_ids(&self) -> Vec<SkillId> {
-        self.open.values().filter_map(|open| self.owner(open)).unique().collect()
+        self.open.iter().rev().filter_map(|open| self.owner(open)).unique().collect()
     }
 
-    /// The open documents that belong to a skill.
-    pub fn documents(&self, id: SkillId) -> impl Iterator<Item = (&PathBuf, &Open)> {
-        let file = &self.analysis.entry(id).file;
-        self.open
-            .iter()
-            .filter(move |(_, open)| open.entry.as_ref().is_some_and(|entry| entry.file == *file))
-    }
-
-    /// The skill at a URI, open or not.
-    pub fn skill_at(&self, uri: &Url) -> Option<SkillId> {
-        let file = convert::path(uri)?;
-        self.open
-            .get(&file)
-            .and_then(|open| self.owner(open))
-            .or_else(|| self.ids.get(&file).copied())
-    }
-
-    /// A skill's own file, if it is open.
+    /// The open document whose text a skill has.
     pub fn buffer(&self, id: SkillId) -> Option<&Open> {
-        self.documents(id).map(|(_, open)| open).find(|open| open.is_skill)
+        let file = &self.analysis.entry(id).file;
+        let is_of_skill = |open: &Open| open.entry.as_ref().is_some_and(|own| own.file == *file);
+        self.open.iter().map(Arc::as_ref).rfind(|open| open.is_skill && is_of_skill(open))
     }
 
     /// A skill's URI, as the client spells it where the file is open.
     pub fn uri(&self, id: SkillId) -> Option<Url> {
-        self.buffer(id)
-            .map(|open| open.uri.clone())
-            .or_else(|| convert::uri(&self.analysis.entry(id).file))
+        match self.buffer(id) {
+            Some(open) => Some(open.uri.clone()),
+            None => self.closed_uri(id),
+        }
+    }
+
+    /// A skill's URI as the server spells it. A skill with no file has none.
+    pub fn closed_uri(&self, id: SkillId) -> Option<Url> {
+        convert::uri(&self.analysis.entry(id).file)
     }
 
     pub fn range(&self, id: SkillId, span: &Span) -> Range {
@@ -83,66 +131,5 @@ impl Snapshot {
 
     pub fn location(&self, id: SkillId, span: &Span) -> Option<Location> {
         Some(Location::new(self.uri(id)?, self.range(id, span)))
-    }
-
-    /// Edits to skills, then a folder's renaming. Each open document's edit carries its version,
-    /// so that a client refuses one that has gone stale.
-    pub fn workspace_edit(
-        &self,
-        edits: &[(SkillId, Edit)],
-        moves: Vec<(&Path, PathBuf)>,
-    ) -> Option<WorkspaceEdit> {
-        let by_skill =
-            edits.iter().into_group_map_by(|(id, _)| *id).into_iter().sorted_by_key(|(id, _)| *id);
-        let documents = by_skill.map(|(id, edits)| {
-            let edits = edits
-                .into_iter()
-                .map(|(_, edit)| TextEdit::new(self.range(id, &edit.span), edit.text.clone()));
-            Some((self.uri(id)?, self.buffer(id).map(|open| open.version), edits.collect()))
-        });
-        let renames = moves.into_iter().map(|(old, new)| {
-            Some(RenameFile {
-                old_uri: convert::uri(old)?,
-                new_uri: convert::uri(&new)?,
-                options: None,
-                annotation_id: None,
-            })
-        });
-        Some(
-            self.document_edits(documents.collect::<Option<_>>()?, renames.collect::<Option<_>>()?),
-        )
-    }
-
-    /// The edit that gives an open document a new text.
-    pub fn replacement(&self, open: &Open, new: &str) -> WorkspaceEdit {
-        let Edit { span, text } = Edit::between(&open.text, new);
-        let edit = TextEdit::new(convert::text_range(&open.text, &span), text);
-        self.document_edits(vec![(open.uri.clone(), Some(open.version), vec![edit])], Vec::new())
-    }
-
-    fn document_edits(
-        &self,
-        documents: Vec<(Url, Option<i32>, Vec<TextEdit>)>,
-        renames: Vec<RenameFile>,
-    ) -> WorkspaceEdit {
-        if !self.abilities.versioned_edits {
-            return WorkspaceEdit::new(
-                documents.into_iter().map(|(uri, _, edits)| (uri, edits)).collect(),
-            );
-        }
-        let edits = documents.into_iter().map(|(uri, version, edits)| {
-            let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
-            DocumentChangeOperation::Edit(TextDocumentEdit {
-                text_document,
-                edits: edits.into_iter().map(OneOf::Left).collect(),
-            })
-        });
-        let renames = renames
-            .into_iter()
-            .map(|rename| DocumentChangeOperation::Op(ResourceOp::Rename(rename)));
-        WorkspaceEdit {
-            document_changes: Some(DocumentChanges::Operations(edits.chain(renames).collect())),
-            ..Default::default()
-        }
     }
 }

@@ -17,6 +17,33 @@ const MAX_MESSAGE: u64 = 256 << 20;
 /// How long the last answers have to get out, once the input has ended.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// Works round what tower-lsp gets wrong in a request.
+pub fn mend(request: Request, shut_down: &mut bool) -> Request {
+    tracing::debug!("received {}", request.method());
+    match (request.method(), request.id().cloned()) {
+        // It hangs on `exit` while its input is open.
+        ("exit", _) => std::process::exit(i32::from(!*shut_down)),
+        // It refuses null params.
+        ("shutdown", Some(id)) => {
+            *shut_down = true;
+            Request::build("shutdown").id(id).finish()
+        }
+        // It refuses a `trace` that it doesn't know, such as "compact". The server sends no trace.
+        ("initialize", Some(id)) => {
+            let mut params = request.params().cloned().unwrap_or_default();
+            if let Some(params) = params.as_object_mut() {
+                params.remove("trace");
+            }
+            Request::build("initialize").id(id).params(params).finish()
+        }
+        // It never answers an unknown request that starts so.
+        (method, Some(id)) if method.starts_with("$/") => {
+            Request::build(format!("unknown:{method}")).id(id).finish()
+        }
+        _ => request,
+    }
+}
+
 /// The client's well-formed messages, and a future that ends soon after they do.
 pub fn input() -> (DuplexStream, impl Future<Output = ()>) {
     let (mut checked, input) = tokio::io::duplex(1 << 16);
@@ -44,7 +71,9 @@ fn read_frame(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input.take(1 << 16).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        if input.take(1 << 16).read_until(b'\n', &mut line).ok()? == 0 {
+            return None;
+        }
         let line = String::from_utf8_lossy(&line).to_lowercase();
         if let Some((_, value)) = line.rsplit_once("content-length:") {
             length = value.trim().parse().ok().filter(|&length| length <= MAX_MESSAGE);

@@ -8,10 +8,13 @@ use skill_analysis::fixes::{exclusion, triggers};
 use skill_analysis::prose::quote;
 use skill_analysis::{Context, Finding, Fix, FixKind, Position, RuleId, Severity, Span};
 use tower_lsp::lsp_types::{
-    CodeAction, CodeActionContext, CodeActionKind, CodeActionResponse, Command, Diagnostic,
+    CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, CodeActionResponse,
+    Command, Diagnostic,
 };
 
 use super::{Cursor, commands, diagnostics};
+use crate::io::output::plain;
+use crate::lsp::capabilities::Abilities;
 
 /// How many rivals on a line get an exclusion, beside those whose squiggle is under the cursor.
 /// Each takes milliseconds to try, and an editor asks whenever the cursor moves.
@@ -33,7 +36,24 @@ pub fn actions(cursor: &Cursor, context: CodeActionContext) -> CodeActionRespons
     actions.extend(
         tools(cursor, &cx).into_iter().filter(|action| action.kind.as_ref().is_some_and(wants)),
     );
-    actions.into_iter().unique_by(|action| action.title.clone()).map(Into::into).collect()
+    let actions = actions.into_iter().unique_by(|action| action.title.clone());
+    actions.filter_map(|action| in_clients_form(action, cursor.snapshot.abilities)).collect()
+}
+
+/// A client that takes no action literals gets a command, which asks it to make the edit.
+fn in_clients_form(mut action: CodeAction, abilities: Abilities) -> Option<CodeActionOrCommand> {
+    action.title = plain(&action.title);
+    if abilities.action_literals {
+        return Some(action.into());
+    }
+    match action.edit {
+        Some(edit) if abilities.applies_edits => {
+            let arguments = Some(vec![json!(edit)]);
+            Some(Command::new(action.title, commands::APPLY_FIX.into(), arguments).into())
+        }
+        Some(_) => None,
+        None => action.command.map(Into::into),
+    }
 }
 
 impl Cursor {
@@ -60,7 +80,8 @@ fn for_findings(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     let fixes = near.flat_map(|finding| {
         let is_boundary = [RuleId::OVERLAP, RuleId::NO_BOUNDARY].contains(&finding.rule);
         let has_room = tried.len() < BOUNDARIES || cursor.is_on(&finding.span);
-        let fixes = match finding.rival.filter(|_| is_boundary) {
+        let rival = if is_boundary { finding.rival } else { None };
+        let fixes = match rival {
             Some(rival) if tried.contains(&rival) || !has_room => {
                 Vec::from_iter(cx.silencing_fix(finding))
             }
@@ -94,7 +115,9 @@ fn for_tone(cursor: &Cursor) -> Vec<CodeAction> {
             title: format!("Reword as {}", quote(&edit.text)),
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![diagnostics::of_hint(&cursor.open, hint)]),
-            edit: Some(cursor.snapshot.replacement(&cursor.open, &edit.apply(&cursor.open.text))),
+            edit: Some(
+                cursor.snapshot.replacement(&cursor.open, &edit.apply(&cursor.open.text)).ok()?,
+            ),
             ..Default::default()
         })
     });
@@ -103,7 +126,7 @@ fn for_tone(cursor: &Cursor) -> Vec<CodeAction> {
 
 /// In a trigger-test file, the fixes to the description for the queries that go wrong.
 fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
-    let Some(file) = diagnostics::suite(cx, &cursor.file) else { return Vec::new() };
+    let Some(file) = diagnostics::suite(cx, &cursor.open.file) else { return Vec::new() };
     let cases = file
         .suite
         .iter()
@@ -129,7 +152,7 @@ fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
 
 fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAction> {
     Some(CodeAction {
-        edit: Some(cursor.snapshot.workspace_edit(&fix.edits, Vec::new())?),
+        edit: Some(cursor.snapshot.fix_edit(&fix.edits).ok()?),
         title: fix.title,
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(vec![diagnostic]),
@@ -142,10 +165,14 @@ fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAc
 /// The actions whose work is done only when one is chosen.
 fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     let in_head = cursor.open.is_skill && cursor.offset < cx.skill.frontmatter.body_start;
+    if !in_head || !cursor.snapshot.indexed {
+        return Vec::new();
+    }
     let can_change = cx.is_offered() && !cx.entry.place.read_only;
+    let can_rewrite = can_change && cursor.snapshot.abilities.applies_edits;
     let rewrite = format!("Rewrite the description{}", cx.language_note());
     let tools = [
-        (can_change, rewrite.as_str(), commands::REWRITE, CodeActionKind::REFACTOR_REWRITE),
+        (can_rewrite, rewrite.as_str(), commands::REWRITE, CodeActionKind::REFACTOR_REWRITE),
         (can_change, "Draft trigger tests", commands::DRAFT_TESTS, CodeActionKind::REFACTOR),
         (
             true,
@@ -155,8 +182,7 @@ fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
         ),
         (true, "Open the quality review", commands::REVIEW, CodeActionKind::REFACTOR),
     ];
-    let offered =
-        tools.into_iter().filter(|(offered, ..)| *offered && in_head && cursor.snapshot.indexed);
+    let offered = tools.into_iter().filter(|(offered, ..)| *offered);
     let action = |(_, title, command, kind): (bool, &str, &str, CodeActionKind)| CodeAction {
         title: title.into(),
         kind: Some(kind),

@@ -1,134 +1,168 @@
-//! `workspace/executeCommand`.
+//! `workspace/executeCommand`. A command is one function, and one line of [`COMMANDS`].
 
-use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 use skill_analysis::prose::clip;
 use skill_analysis::{Depth, Query, SkillId};
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::Url;
+use tokio_util::sync::CancellationToken;
+use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
+use tower_lsp::lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
 
+use super::{pages, tools};
 use crate::io::workspace;
-use crate::lsp::server::off_thread;
+use crate::lsp::documents::Open;
+use crate::lsp::editor::Editor;
+use crate::lsp::events::{Event, Events, Needs, Request};
 use crate::lsp::snapshot::Snapshot;
-use crate::lsp::state::Shared;
 use crate::render::{audit, report, review};
 
-const RANK: &str = "skill-analyzer.rank";
-const SAVE_TEST: &str = "skill-analyzer.saveTest";
-const STATUS: &str = "skill-analyzer.status";
-const REPORT: &str = "skill-analyzer.report";
+/// The event loop answers this one itself.
+pub const STATUS: &str = "skill-analyzer.status";
 pub const AUDIT: &str = "skill-analyzer.audit";
 pub const REVIEW: &str = "skill-analyzer.review";
 pub const REWRITE: &str = "skill-analyzer.rewrite";
 pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
+pub const APPLY_FIX: &str = "skill-analyzer.applyFix";
 
-pub const ALL: [&str; 8] = [RANK, SAVE_TEST, STATUS, REPORT, AUDIT, REVIEW, REWRITE, DRAFT_TESTS];
+/// How long an editor may take to report an edit that it has made for the server.
+const ECHO: Duration = Duration::from_secs(2);
 
-/// The library, once the workspace has been indexed.
-pub async fn whole_analysis(shared: &Shared) -> Result<Snapshot> {
-    let _ = shared.indexed.subscribe().wait_for(|indexed| *indexed).await;
-    shared.lock().snapshot(shared.abilities).ok_or_else(Error::internal_error)
+pub struct Command {
+    pub name: &'static str,
+    pub needs: Needs,
+    pub run: fn(&Call) -> Result<Value>,
 }
 
-pub async fn execute(shared: &Arc<Shared>, command: &str, arguments: Vec<Value>) -> Result<Value> {
-    if command == STATUS {
-        return Ok(json!(shared.lock().status()));
-    }
-    let mut snapshot = whole_analysis(shared).await?;
-    // A command is asked for, so it may wait for the model.
-    snapshot.analysis = snapshot.analysis.with_embedder(shared.lock().computing.clone());
-    let call = Call { shared: shared.clone(), snapshot, arguments };
-    let command = command.to_owned();
-    off_thread(move || call.run(&command))
-        .await?
-        .map_err(|error| Error::invalid_params(format!("{error:#}")))
+pub static COMMANDS: &[Command] = &[
+    Command { name: "skill-analyzer.rank", needs: Needs::Index, run: rank },
+    Command { name: "skill-analyzer.report", needs: Needs::Index, run: report },
+    Command { name: AUDIT, needs: Needs::Index, run: audit },
+    Command { name: REVIEW, needs: Needs::Index, run: review },
+    Command { name: "skill-analyzer.saveTest", needs: Needs::TurnToWrite, run: tools::save_test },
+    Command { name: DRAFT_TESTS, needs: Needs::TurnToWrite, run: tools::draft_tests },
+    Command { name: REWRITE, needs: Needs::TurnToWrite, run: tools::rewrite },
+    Command { name: APPLY_FIX, needs: Needs::TurnToWrite, run: tools::apply_fix },
+];
+
+pub fn find(name: &str) -> Result<&'static Command> {
+    let command = COMMANDS.iter().find(|command| command.name == name);
+    command.with_context(|| format!("unknown command `{name}`"))
 }
 
-pub(super) struct Call {
-    pub shared: Arc<Shared>,
+/// One run of a command, on a thread of its own, where it may block.
+pub struct Call {
     pub snapshot: Snapshot,
-    arguments: Vec<Value>,
+    pub arguments: Vec<Value>,
+    pub cancel: CancellationToken,
+    pub editor: Editor,
+    pub events: Events,
 }
 
 impl Call {
-    fn run(&self, command: &str) -> anyhow::Result<Value> {
-        let analysis = &self.snapshot.analysis;
-        match command {
-            RANK => self.rank(),
-            SAVE_TEST => {
-                let should_trigger = self.arguments.get(2).and_then(Value::as_bool).unwrap_or(true);
-                self.save_tests(self.skill()?, &[(self.query(1)?.to_owned(), should_trigger)])
-            }
-            REWRITE => self.rewrite(self.skill()?),
-            DRAFT_TESTS => self.draft_tests(self.skill()?),
-            AUDIT => {
-                let id = self.skill()?;
-                self.open_page(id, "audit", &audit::markdown(analysis, id))
-            }
-            REVIEW => {
-                let id = self.skill()?;
-                let text = match self.snapshot.buffer(id) {
-                    Some(open) => open.text.to_string(),
-                    None => workspace::read_text(&analysis.entry(id).file)?.0,
-                };
-                self.open_page(id, "review", &review::markdown(analysis, id, &text))
-            }
-            REPORT => {
-                let assessments = analysis.assess_all(
-                    &analysis.own_ids().collect::<Vec<_>>(),
-                    Depth::Findings,
-                    || (),
-                );
-                ensure!(!assessments.is_empty(), "the workspace has no skills");
-                Ok(json!({"html": report::page(analysis, &assessments)}))
-            }
-            _ => bail!("unknown command `{command}`"),
-        }
-    }
-
-    fn query(&self, position: usize) -> anyhow::Result<&str> {
+    pub fn query(&self, position: usize) -> Result<&str> {
         let query = self.arguments.get(position).and_then(Value::as_str).unwrap_or_default().trim();
         ensure!(!query.is_empty(), "the query is empty");
         Ok(query)
     }
 
-    /// The skill whose URI is the first argument.
-    fn skill(&self) -> anyhow::Result<SkillId> {
-        let uri = self
-            .arguments
-            .first()
-            .and_then(Value::as_str)
-            .context("the first argument is a skill's URI")?;
-        Url::parse(uri)
-            .ok()
-            .and_then(|uri| self.snapshot.skill_at(&uri))
-            .with_context(|| format!("no skill is at {uri}"))
+    /// The skill whose URI is the first argument, and the library as that file sees it.
+    pub fn skill(&self) -> Result<(Snapshot, SkillId)> {
+        let uri = self.arguments.first().and_then(Value::as_str);
+        let uri = uri.context("the first argument is a skill's URI")?;
+        let skill = Url::parse(uri).ok().and_then(|uri| self.snapshot.for_uri(&uri));
+        skill.with_context(|| format!("no skill is at {uri}"))
     }
 
-    fn rank(&self) -> anyhow::Result<Value> {
-        let snapshot = &self.snapshot;
-        let analysis = &self.snapshot.analysis;
-        let query = Query::build(&[self.query(0)?], analysis.embedder()).remove(0);
-        let top = self.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
-        let ranking = analysis.predictor().route(&query, None, top).into_iter().map(|route| {
-            let id = route.skill;
-            let skill = analysis.skill(route.skill);
-            json!({
-                "name": skill.name,
-                "path": analysis.entry(id).path,
-                "uri": snapshot.uri(id),
-                "line": snapshot.range(id, &skill.anchor()).start.line,
-                "description": clip(&skill.listing, 300),
-                "probability": route.probability,
-                "score": route.score,
-                "reliable": route.reliable,
-                "why": analysis.predictor().explain(&query, id).to_string(),
-            })
-        });
-        Ok(
-            json!({"semantic": analysis.embedder().available(), "ranking": ranking.collect::<Vec<_>>()}),
-        )
+    pub fn check_cancelled(&self) -> Result<()> {
+        ensure!(!self.cancel.is_cancelled(), "it was cancelled");
+        Ok(())
     }
+
+    /// The state as it is now, for a command that has run a while.
+    pub fn fresh_snapshot(&self) -> Result<Snapshot> {
+        let (reply, answer) = crossbeam_channel::bounded(1);
+        let run = Box::new(move |snapshot| drop(reply.send(snapshot)));
+        self.events.send(Event::Request(Request { needs: Needs::Nothing, run }));
+        answer.recv().context("the server is stopping")
+    }
+
+    /// Has the editor make an edit, unless the command was cancelled.
+    pub fn apply(&self, edit: WorkspaceEdit) -> Result<()> {
+        ensure!(self.editor.abilities.applies_edits, "this editor takes no edits from a server");
+        self.check_cancelled()?;
+        let params = ApplyWorkspaceEditParams { label: None, edit };
+        let answer = self.editor.ask::<ApplyWorkspaceEdit>(params)?;
+        ensure!(answer.applied, "the editor refused the edit; the file may have changed meanwhile");
+        Ok(())
+    }
+
+    /// Waits for the editor to send a newer text of a document, so that the next command to write
+    /// starts from it.
+    pub fn await_change(&self, open: &Open) -> Result<()> {
+        let deadline = Instant::now() + ECHO;
+        while Instant::now() < deadline {
+            let now = self.fresh_snapshot()?;
+            if now.document(&open.uri).is_none_or(|now| now.version != open.version) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Ok(())
+    }
+
+    fn show_page(&self, skill_name: &str, kind: &str, markdown: &str) -> Result<Value> {
+        self.check_cancelled()?;
+        let uri = pages::write(skill_name, kind, markdown)?;
+        self.editor.show(uri.clone());
+        Ok(json!({"uri": uri}))
+    }
+}
+
+fn rank(call: &Call) -> Result<Value> {
+    let snapshot = &call.snapshot;
+    let analysis = &snapshot.analysis;
+    let query = Query::build(&[call.query(0)?], analysis.embedder()).remove(0);
+    let top = call.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
+    let ranking = analysis.predictor().route(&query, None, top).into_iter().map(|route| {
+        let id = route.skill;
+        let skill = analysis.skill(route.skill);
+        json!({
+            "name": skill.name,
+            "path": analysis.entry(id).path,
+            "uri": snapshot.uri(id),
+            "line": snapshot.range(id, &skill.anchor()).start.line,
+            "description": clip(&skill.listing, 300),
+            "probability": route.probability,
+            "score": route.score,
+            "reliable": route.reliable,
+            "why": analysis.predictor().explain(&query, id).to_string(),
+        })
+    });
+    let ranking: Vec<Value> = ranking.collect();
+    Ok(json!({"semantic": analysis.embedder().available(), "ranking": ranking}))
+}
+
+fn report(call: &Call) -> Result<Value> {
+    let analysis = &call.snapshot.analysis;
+    let ids: Vec<SkillId> = analysis.own_ids().collect();
+    let assessments = analysis.assess_all(&ids, Depth::Findings, || ());
+    ensure!(!assessments.is_empty(), "the workspace has no skills");
+    Ok(json!({"html": report::page(analysis, &assessments)}))
+}
+
+fn audit(call: &Call) -> Result<Value> {
+    let (Snapshot { analysis, .. }, id) = call.skill()?;
+    call.show_page(&analysis.skill(id).name, "audit", &audit::markdown(&analysis, id))
+}
+
+fn review(call: &Call) -> Result<Value> {
+    let (snapshot, id) = call.skill()?;
+    let analysis = &snapshot.analysis;
+    let text = match snapshot.buffer(id) {
+        Some(open) => open.text.to_string(),
+        None => workspace::read_text(&analysis.entry(id).file)?.0,
+    };
+    call.show_page(&analysis.skill(id).name, "review", &review::markdown(analysis, id, &text))
 }

@@ -6,6 +6,7 @@ use skill_analysis::{Context, FIELDS, Position, is_prose, known_field};
 use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, Documentation, TextEdit};
 
 use super::{Cursor, hover};
+use crate::io::output::plain;
 use crate::lsp::convert;
 
 /// The words after which a description names another skill.
@@ -31,7 +32,7 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
         .and_then(|lead| lead.trim_end().strip_suffix(':'))
         .and_then(known_field)
     {
-        _ if lead.is_empty() => fields(&cx),
+        _ if lead.is_empty() => fields(&cx, cursor.snapshot.abilities.markdown_in_completions),
         Some(field) if field.key == "name" => {
             vec![item(&skill.folder, CompletionItemKind::VALUE, "the folder's name")]
         }
@@ -62,15 +63,15 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
 
 fn item(label: &str, kind: CompletionItemKind, detail: &str) -> CompletionItem {
     CompletionItem {
-        label: label.into(),
+        label: plain(label),
         kind: Some(kind),
-        detail: Some(detail.into()),
+        detail: Some(plain(detail)),
         ..Default::default()
     }
 }
 
 /// The fields that the skill's hosts read, and that it doesn't have yet.
-fn fields(cx: &Context<'_>) -> Vec<CompletionItem> {
+fn fields(cx: &Context<'_>, shows_markdown: bool) -> Vec<CompletionItem> {
     let read =
         FIELDS.iter().filter(|field| cx.hosts().is_empty() || field.read_by.intersects(cx.hosts()));
     let absent = read.filter(|field| cx.skill.frontmatter.field(field.key).is_none());
@@ -78,9 +79,10 @@ fn fields(cx: &Context<'_>) -> Vec<CompletionItem> {
         label: field.key.into(),
         kind: Some(CompletionItemKind::FIELD),
         insert_text: Some(format!("{}: ", field.key)),
-        documentation: Some(Documentation::MarkupContent(convert::markdown(hover::field_page(
-            field,
-        )))),
+        documentation: Some(Documentation::MarkupContent(convert::markup(
+            hover::field_page(field),
+            shows_markdown,
+        ))),
         ..Default::default()
     });
     items.collect()

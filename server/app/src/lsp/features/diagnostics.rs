@@ -1,6 +1,7 @@
 //! Findings as diagnostics, and the live results in a trigger-test file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 use skill_analysis::review::{self, Hint};
@@ -10,9 +11,11 @@ use skill_analysis::{
 };
 use tower_lsp::lsp_types::*;
 
+use crate::io::output::plain;
 use crate::lsp::convert;
+use crate::lsp::documents::Open;
 use crate::lsp::outbox::Publication;
-use crate::lsp::snapshot::{Open, Snapshot};
+use crate::lsp::snapshot::Snapshot;
 
 const SOURCE: &str = "skill-analyzer";
 
@@ -23,31 +26,29 @@ const TRIGGER_TEST: &str = "trigger-test";
 const REVIEW: &str = "review";
 
 /// The diagnostics of one open document.
-pub fn of_document(snapshot: &Snapshot, id: SkillId, file: &Path, open: &Open) -> Vec<Diagnostic> {
+pub fn of_document(snapshot: &Snapshot, open: &Arc<Open>) -> Vec<Diagnostic> {
+    let Some((snapshot, id)) = snapshot.for_document(open) else { return Vec::new() };
     if !open.is_skill {
-        return of_tests(snapshot, id, file);
+        return of_tests(&snapshot, id, &open.file);
     }
     let mut findings = snapshot.analysis.findings(id);
-    // Alone, a skill can only be judged on its form.
-    findings.retain(|finding| {
-        snapshot.indexed || form::RULES.iter().any(|rule| rule.id == finding.rule)
-    });
-    of_buffer(snapshot, id, &findings, open)
+    if !snapshot.indexed {
+        // Alone, a skill can only be judged on its form.
+        findings.retain(|finding| form::RULES.iter().any(|rule| rule.id == finding.rule));
+    }
+    let mut diagnostics = of_findings(&snapshot, id, &findings);
+    diagnostics.extend(review_hints(&snapshot, open).iter().map(|hint| of_hint(open, hint)));
+    diagnostics
+}
+
+/// What is published for a skill's files while they are closed: one publication for each file.
+pub fn of_closed(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Publication> {
+    let Some(uri) = snapshot.closed_uri(id) else { return Vec::new() };
+    vec![Publication::new(uri, None, of_findings(snapshot, id, findings))]
 }
 
 fn of_findings(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Diagnostic> {
     findings.iter().map(|finding| of_finding(snapshot, id, finding)).collect()
-}
-
-fn of_buffer(
-    snapshot: &Snapshot,
-    id: SkillId,
-    findings: &[Finding],
-    open: &Open,
-) -> Vec<Diagnostic> {
-    let mut diagnostics = of_findings(snapshot, id, findings);
-    diagnostics.extend(review_hints(snapshot, open).iter().map(|hint| of_hint(open, hint)));
-    diagnostics
 }
 
 /// The line-level findings of `review`, where the settings ask for them.
@@ -57,62 +58,35 @@ pub fn review_hints(snapshot: &Snapshot, open: &Open) -> Vec<Hint> {
 
 pub fn of_hint(open: &Open, hint: &Hint) -> Diagnostic {
     let message = format!("{}: {}", hint.dimension, hint.message);
-    diagnostic(convert::text_range(&open.text, &hint.span), Severity::Low, REVIEW, message)
-}
-
-/// All that is published for a skill: its file, open or not, and its open trigger tests.
-pub fn of_skill(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Publication> {
-    let entry = snapshot.analysis.entry(id);
-    let open = snapshot.documents(id).map(|(file, open)| {
-        let diagnostics = if open.is_skill {
-            of_buffer(snapshot, id, findings, open)
-        } else {
-            of_tests(snapshot, id, file)
-        };
-        Publication::new(file, open.uri.clone(), Some(open.version), diagnostics)
-    });
-    let is_closed = !snapshot.open.contains_key(&entry.file) && !entry.place.read_only;
-    let closed = convert::uri(&entry.file)
-        .filter(|_| is_closed)
-        .map(|uri| Publication::new(&entry.file, uri, None, of_findings(snapshot, id, findings)));
-    open.chain(closed).collect()
-}
-
-/// Clears the open documents that belong to no skill.
-pub fn of_ownerless(snapshot: &Snapshot) -> Vec<Publication> {
-    let ownerless = snapshot.open.iter().filter(|(_, open)| open.entry.is_none());
-    ownerless
-        .map(|(file, open)| {
-            Publication::new(file, open.uri.clone(), Some(open.version), Vec::new())
-        })
-        .collect()
+    diagnostic(convert::text_range(&open.text, &hint.span), Severity::Low, REVIEW, &message)
 }
 
 pub fn of_finding(snapshot: &Snapshot, id: SkillId, finding: &Finding) -> Diagnostic {
     let related = finding.related.iter().filter_map(|related| {
         let location = snapshot.location(related.skill, &related.span)?;
-        Some(DiagnosticRelatedInformation { location, message: related.message.clone() })
+        Some(DiagnosticRelatedInformation { location, message: plain(&related.message) })
     });
+    let has_related = snapshot.abilities.related_information && !finding.related.is_empty();
     Diagnostic {
-        related_information: Some(related.collect()).filter(|related: &Vec<_>| !related.is_empty()),
+        related_information: has_related.then(|| related.collect()),
         data: finding.rival.map(|rival| json!({"rival": snapshot.analysis.skill(rival).name})),
         ..diagnostic(
             snapshot.range(id, &finding.span),
             finding.severity,
             finding.rule.as_str(),
-            finding.message.clone(),
+            &finding.message,
         )
     }
 }
 
-fn diagnostic(range: Range, severity: Severity, code: &str, message: String) -> Diagnostic {
+fn diagnostic(range: Range, severity: Severity, code: &str, message: &str) -> Diagnostic {
     let code = Some(NumberOrString::String(code.into()));
     Diagnostic::new(
         range,
         Some(convert::severity(severity)),
         code,
         Some(SOURCE.into()),
-        message,
+        plain(message),
         None,
         None,
     )
@@ -129,7 +103,10 @@ pub fn suite<'a>(cx: &Context<'a>, file: &Path) -> Option<&'a SuiteFile> {
 
 /// Each query of a trigger-test file, routed, with its place.
 pub fn trials(cx: &Context<'_>, file: &SuiteFile) -> Vec<(Span, Trial)> {
-    let cases = file.suite.iter().filter(|_| cx.is_offered()).flat_map(|suite| &suite.cases);
+    if !cx.is_offered() {
+        return Vec::new();
+    }
+    let cases = file.suite.iter().flat_map(|suite| &suite.cases);
     let requests =
         cases.clone().map(|case| Request::new(&case.query, case.should_trigger, Origin::Authored));
     cases
@@ -139,15 +116,18 @@ pub fn trials(cx: &Context<'_>, file: &SuiteFile) -> Vec<(Span, Trial)> {
 }
 
 fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
+    if !snapshot.indexed {
+        return Vec::new();
+    }
     let cx = Context::new(&snapshot.analysis, id);
-    let Some(file) = suite(&cx, file).filter(|_| snapshot.indexed) else { return Vec::new() };
+    let Some(file) = suite(&cx, file) else { return Vec::new() };
     if let Err(error) = &file.suite {
         let message = format!("These trigger tests can't be read: {}", error.message);
         return vec![diagnostic(
             convert::text_range(&file.text, &error.span),
             Severity::Critical,
             TRIGGER_TEST,
-            message,
+            &message,
         )];
     }
     let wrong = trials(&cx, file).into_iter().filter(|(_, trial)| trial.goes_wrong());
@@ -158,5 +138,5 @@ pub fn of_trial(cx: &Context<'_>, file: &SuiteFile, span: &Span, trial: &Trial) 
     let should = if trial.request.should_fire { "Should" } else { "Should not" };
     let message =
         format!("{should} fire `{}`, but probably {}.", cx.skill.name, trial.outcome(cx.analysis));
-    diagnostic(convert::text_range(&file.text, span), Severity::High, TRIGGER_TEST, message)
+    diagnostic(convert::text_range(&file.text, span), Severity::High, TRIGGER_TEST, &message)
 }

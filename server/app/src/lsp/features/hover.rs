@@ -25,7 +25,8 @@ pub fn hover(cursor: &Cursor) -> Option<Hover> {
     // Editors paint the range, so a hover about a whole field has none.
     let range = convert::touches(&span, cursor.offset)
         .then(|| convert::text_range(&cursor.open.text, &span));
-    Some(Hover { contents: HoverContents::Markup(convert::markdown(text)), range })
+    let contents = convert::markup(text, cursor.snapshot.abilities.markdown_in_hovers);
+    Some(Hover { contents: HoverContents::Markup(contents), range })
 }
 
 fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
@@ -43,16 +44,19 @@ fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
     if !is_listed || !cursor.snapshot.indexed {
         return Some((field.key_span.clone(), field_page(known_field(&field.key)?)));
     }
-    let triggers =
+    if !cx.is_offered() {
+        return Some((field.key_span.clone(), description(cx)));
+    }
+    let mut triggers =
         skill.parts.triggers.iter().map(|trigger| (skill.file_span(trigger.span.clone()), trigger));
-    Some(match triggers.filter(|_| cx.is_offered()).find(|(span, _)| touches(span, offset)) {
+    Some(match triggers.find(|(span, _)| touches(span, offset)) {
         Some((span, found)) => (span, trigger(cx, found)),
         None => (field.key_span.clone(), description(cx)),
     })
 }
 
 fn in_tests(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
-    let suite = diagnostics::suite(cx, &cursor.file)?.suite.as_ref().ok()?;
+    let suite = diagnostics::suite(cx, &cursor.open.file)?.suite.as_ref().ok()?;
     let case = suite.cases.iter().find(|case| touches(&case.span, cursor.offset))?;
     Some((case.span.clone(), format!("{}\n\n{PREDICTED}", routing(cx, &case.query))))
 }
@@ -131,7 +135,10 @@ fn risk_items(raised: &[&Risk], all: &[Risk]) -> Vec<String> {
 fn test_items(cx: &Context<'_>) -> Vec<String> {
     const LABELS: [&str; 6] =
         ["keywords", "specificity", "negatives", "first response", "triggers", "length"];
-    let tests = izip!(cx.heuristics().all(), HEURISTIC_NAMES, LABELS).filter(|_| cx.is_offered());
+    if !cx.is_offered() {
+        return Vec::new();
+    }
+    let tests = izip!(cx.heuristics().all(), HEURISTIC_NAMES, LABELS);
     let described = tests.map(|(test, (name, _), label)| {
         (Reverse(test.result), format!("{name} {label} ({})", test.reason))
     });

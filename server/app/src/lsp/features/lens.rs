@@ -36,7 +36,8 @@ pub fn inlay_hints(cursor: &Cursor) -> Option<Vec<InlayHint>> {
 }
 
 fn described(cursor: &Cursor) -> Option<Context<'_>> {
-    cursor.skill()?.description().filter(|_| cursor.snapshot.indexed).map(|_| cursor.context())
+    let is_described = cursor.skill()?.description().is_some();
+    (is_described && cursor.snapshot.indexed).then(|| cursor.context())
 }
 
 /// "Health 72 · 1 rival · 8/10 trigger tests pass".

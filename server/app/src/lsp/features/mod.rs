@@ -1,4 +1,4 @@
-//! The answers to requests. Each reads a snapshot, and takes no lock.
+//! The answers to requests. Each reads a snapshot, on a thread of its own.
 
 pub mod actions;
 pub mod commands;
@@ -7,23 +7,25 @@ pub mod diagnostics;
 pub mod hover;
 pub mod lens;
 pub mod navigation;
+pub mod pages;
 pub mod rename;
 pub mod status;
 pub mod tools;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use skill_analysis::description::Handoff;
 use skill_analysis::{Context, Skill, SkillId, Span};
+use tower_lsp::lsp_types::{Range, Url};
 
 use super::convert::touches;
-use super::snapshot::{Open, Snapshot};
+use super::documents::Open;
+use super::snapshot::Snapshot;
 
 /// A place in an open document.
 pub struct Cursor {
     pub snapshot: Snapshot,
-    pub file: PathBuf,
-    pub open: Open,
+    pub open: Arc<Open>,
     /// The skill that the document is, or whose trigger tests it holds.
     pub id: SkillId,
     pub offset: usize,
@@ -32,6 +34,19 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// `None` unless the document is open, and belongs to a skill.
+    pub fn new(snapshot: &Snapshot, uri: &Url, range: Range) -> Option<Self> {
+        let open = snapshot.document(uri)?.clone();
+        let (snapshot, id) = snapshot.for_document(&open)?;
+        Some(Self {
+            snapshot,
+            id,
+            offset: open.offset(range.start),
+            end: open.offset(range.end),
+            open,
+        })
+    }
+
     pub fn context(&self) -> Context<'_> {
         Context::new(&self.snapshot.analysis, self.id)
     }

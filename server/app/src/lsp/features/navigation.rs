@@ -6,6 +6,7 @@ use skill_analysis::{Analysis, SkillId};
 use tower_lsp::lsp_types::{Location, Range, SymbolInformation, SymbolKind};
 
 use super::Cursor;
+use crate::io::output::plain;
 use crate::lsp::convert::{self, touches};
 use crate::lsp::snapshot::Snapshot;
 
@@ -24,8 +25,9 @@ pub fn definition(cursor: &Cursor) -> Option<Location> {
         skill.body.references.iter().find(|reference| touches(&reference.span, cursor.offset));
     let path = reference
         .map_or_else(|| path_at(&cursor.open.text, cursor.offset), |reference| &reference.text);
-    let file =
-        dunce::canonicalize(cursor.file.parent()?.join(path)).ok().filter(|file| file.is_file())?;
+    let file = dunce::canonicalize(cursor.open.file.parent()?.join(path))
+        .ok()
+        .filter(|file| file.is_file())?;
     Some(Location::new(convert::uri(&file)?, Range::default()))
 }
 
@@ -77,10 +79,10 @@ pub fn symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
         let entry = analysis.entry(id);
         #[expect(deprecated, reason = "the struct has no other constructor")]
         Some(SymbolInformation {
-            name: entry.skill.name.clone(),
+            name: plain(&entry.skill.name),
             kind: SymbolKind::MODULE,
             location: snapshot.location(id, &entry.skill.name_span())?,
-            container_name: entry.place.plugin.clone(),
+            container_name: entry.place.plugin.as_deref().map(plain),
             tags: None,
             deprecated: None,
         })

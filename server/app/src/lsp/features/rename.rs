@@ -1,12 +1,13 @@
 //! Renaming a skill: its `name`, its folder, and every hand-off to it.
 
-use std::path::PathBuf;
-
+use anyhow::{Context as _, Result, bail};
+use itertools::Itertools;
 use skill_analysis::rules::form;
 use skill_analysis::{Analysis, Edit, SkillId, Span};
-use tower_lsp::lsp_types::{PrepareRenameResponse, WorkspaceEdit};
+use tower_lsp::lsp_types::{PrepareRenameResponse, RenameFile, WorkspaceEdit};
 
 use super::{Cursor, navigation};
+use crate::lsp::convert;
 
 pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
     let (target, span) = cursor.named_skill()?;
@@ -18,14 +19,15 @@ pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
 }
 
 /// Copies with the same name are renamed too. None of the workspace's own `folders` is moved.
-pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<WorkspaceEdit, String> {
+pub fn rename(cursor: &Cursor, new: &str) -> Result<WorkspaceEdit> {
+    let folders = &cursor.snapshot.settings.folders;
     let snapshot = &cursor.snapshot;
     let analysis = &cursor.snapshot.analysis;
     let (target, _) =
-        cursor.named_skill().ok_or("Put the cursor on a skill's name, or on a hand-off.")?;
+        cursor.named_skill().context("Put the cursor on a skill's name, or on a hand-off.")?;
     let old = &analysis.skill(target).name;
     if let Some(refusal) = refusal(cursor, target, new) {
-        return Err(refusal);
+        bail!(refusal);
     }
     let is_own = |id: &SkillId| !analysis.entry(*id).place.read_only;
     let copies = analysis.installs().copies(target).iter().copied().filter(is_own);
@@ -37,7 +39,7 @@ pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<Workspa
         let edit = skill.frontmatter.set_text(skill.source.head(), "name", new);
         edits.push((
             id,
-            edit.ok_or_else(|| format!("Mend the frontmatter of {} first.", entry.path))?,
+            edit.with_context(|| format!("Mend the frontmatter of {} first.", entry.path))?,
         ));
         let greeting = skill.parts.first_response.as_ref();
         edits.extend(greeting.and_then(|line| renamed_in(analysis, id, &line.span, old, new)));
@@ -52,9 +54,14 @@ pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<Workspa
             && entry.place.other_paths.is_empty();
         if let Some(folder) = folder.filter(|_| can_move && old != new) {
             if folder.with_file_name(new).exists() {
-                return Err(format!("{} exists already.", folder.with_file_name(new).display()));
+                bail!("{} exists already.", folder.with_file_name(new).display());
             }
-            moves.push((folder, folder.with_file_name(new)));
+            let uri = |folder| convert::uri(folder).context("A folder has no URI.");
+            let (old_uri, new_uri) = (
+                uri(folder)?,
+                convert::uri(&folder.with_file_name(new)).context("A folder has no URI.")?,
+            );
+            moves.push(RenameFile { old_uri, new_uri, options: None, annotation_id: None });
         }
     }
     let handoffs =
@@ -64,7 +71,9 @@ pub fn rename(cursor: &Cursor, new: &str, folders: &[PathBuf]) -> Result<Workspa
             .into_iter()
             .find_map(|old| renamed_in(analysis, id, &handoff.span, old, new))
     }));
-    snapshot.workspace_edit(&edits, moves).ok_or_else(|| "A file has no URI.".into())
+    let by_skill = edits.into_iter().into_group_map().into_iter().sorted_by_key(|(id, _)| *id);
+    let documents = by_skill.map(|(id, edits)| snapshot.skill_edit(id, &edits));
+    Ok(snapshot.workspace_edit(documents.try_collect()?, moves))
 }
 
 fn refusal(cursor: &Cursor, target: SkillId, new: &str) -> Option<String> {

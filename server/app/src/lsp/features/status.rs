@@ -29,15 +29,31 @@ pub enum ModelState {
 
 impl Default for Status {
     fn default() -> Self {
-        let findings = Tally::default().counts();
         Self {
             idle: false,
             skills: 0,
             health: None,
-            findings,
+            findings: Severity::WORST_FIRST.map(|severity| (severity, 0)).into(),
             model: ModelState::Loading,
             model_error: None,
         }
+    }
+}
+
+impl Status {
+    /// Adds up a library's scores.
+    pub fn of(analysis: &Analysis, scores: &BTreeMap<SkillId, Score>) -> Self {
+        let healths = scores.iter().map(|(id, score)| (*id, score.health));
+        let health = report::health(analysis, healths.collect::<Vec<_>>());
+        let mut status = Self {
+            skills: scores.len(),
+            health: health.map(|health| health.round() as u32),
+            ..Self::default()
+        };
+        for severity in scores.values().flat_map(|score| &score.severities) {
+            *status.findings.entry(*severity).or_default() += 1;
+        }
+        status
     }
 }
 
@@ -48,28 +64,18 @@ impl Notification for StatusChanged {
     const METHOD: &'static str = "skill-analyzer/status";
 }
 
-/// Adds up a library's findings. Copies of a skill count once.
-#[derive(Default)]
-pub struct Tally {
-    healths: Vec<(SkillId, u32)>,
+/// What one skill adds to the status.
+pub struct Score {
+    health: u32,
     severities: Vec<Severity>,
 }
 
-impl Tally {
-    pub fn add(&mut self, analysis: &Analysis, id: SkillId, findings: &[Finding]) {
-        if analysis.standing_copy(id) == id && !analysis.entry(id).place.read_only {
-            self.healths.push((id, skill_health(findings)));
-            self.severities.extend(findings.iter().map(|finding| finding.severity));
-        }
-    }
-
-    pub fn report(self, analysis: &Analysis, status: &mut Status) {
-        (status.skills, status.findings) = (self.healths.len(), self.counts());
-        status.health = report::health(analysis, self.healths).map(|health| health.round() as u32);
-    }
-
-    fn counts(&self) -> BTreeMap<Severity, usize> {
-        let count = |severity| self.severities.iter().filter(|found| **found == severity).count();
-        Severity::WORST_FIRST.map(|severity| (severity, count(severity))).into()
+impl Score {
+    /// `None` for all but one of a skill's copies.
+    pub fn of(analysis: &Analysis, id: SkillId, findings: &[Finding]) -> Option<Self> {
+        (analysis.standing_copy(id) == id).then(|| Self {
+            health: skill_health(findings),
+            severities: findings.iter().map(|finding| finding.severity).collect(),
+        })
     }
 }

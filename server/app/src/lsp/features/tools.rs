@@ -1,7 +1,4 @@
-//! The commands that change a file, or open a page.
-
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+//! The commands that change a file. They run one at a time.
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Value, json};
@@ -9,107 +6,87 @@ use skill_analysis::SkillId;
 use skill_analysis::rewrite::Rewrite;
 use skill_analysis::trigger_tests::draft::Draft;
 use skill_analysis::trigger_tests::saving;
-use tempfile::TempDir;
-use tower_lsp::lsp_types::{MessageType, ShowDocumentParams, Url, WorkspaceEdit};
+use tower_lsp::lsp_types::MessageType;
 
 use super::commands::Call;
 use crate::io::files;
+use crate::io::workspace::{Workspace, real_path};
 use crate::lsp::convert;
+use crate::lsp::events::{DiskChange, Event};
+use crate::lsp::snapshot::Snapshot;
 
-/// Where pages are written for the editor to open. Only its owner can read it.
-static PAGES: Mutex<Option<TempDir>> = Mutex::new(None);
-
-pub fn remove_pages() {
-    PAGES.lock().unwrap_or_else(PoisonError::into_inner).take();
+pub fn rewrite(call: &Call) -> Result<Value> {
+    let (snapshot, id) = call.skill()?;
+    let rewrite = Rewrite::new(&snapshot.analysis, id);
+    let fix = rewrite.fix();
+    call.check_cancelled()?;
+    if let Some(fix) = &fix {
+        call.apply(snapshot.fix_edit(&fix.edits)?)?;
+        if let Some(open) = snapshot.buffer(id) {
+            call.await_change(open)?;
+        }
+    }
+    let outcome = fix.as_ref().map_or("The description is left as it is", |fix| &fix.title);
+    call.editor.tell(MessageType::INFO, &format!("{outcome}. {}", rewrite.needs.join(" ")));
+    Ok(json!({"changed": fix.is_some()}))
 }
 
-fn pages() -> Result<PathBuf> {
-    let mut pages = PAGES.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = pages.take().map_or_else(|| builder.prefix("skill-analyzer-").tempdir(), Ok)?;
-    Ok(pages.insert(folder).path().to_owned())
+/// Makes a quick fix's edit, for a client whose code actions can only be commands.
+pub fn apply_fix(call: &Call) -> Result<Value> {
+    let edit = call.arguments.first().context("the first argument is an edit")?;
+    call.apply(serde_json::from_value(edit.clone())?)?;
+    Ok(Value::Null)
 }
 
-impl Call {
-    /// Writes a Markdown page about a skill, and asks the editor to open it.
-    pub(super) fn open_page(&self, id: SkillId, kind: &str, markdown: &str) -> Result<Value> {
-        let name = &self.snapshot.analysis.skill(id).name;
-        let name: String =
-            name.chars().take(64).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-        let file = pages()?.join(format!("{name}.{kind}.md"));
-        files::write(&file, markdown.as_bytes())?;
-        let uri = convert::uri(&file).context("the page has no URI")?;
-        self.show(uri.clone());
-        Ok(json!({"uri": uri}))
-    }
+pub fn save_test(call: &Call) -> Result<Value> {
+    let (snapshot, id) = call.skill()?;
+    let should_trigger = call.arguments.get(2).and_then(Value::as_bool).unwrap_or(true);
+    save_tests(call, &snapshot, id, &[(call.query(1)?.to_owned(), should_trigger)])
+}
 
-    pub(super) fn rewrite(&self, id: SkillId) -> Result<Value> {
-        let rewrite = Rewrite::new(&self.snapshot.analysis, id);
-        let fix = rewrite.fix();
-        if let Some(fix) = &fix {
-            self.apply(
-                self.snapshot
-                    .workspace_edit(&fix.edits, Vec::new())
-                    .context("the skill has no URI")?,
-            )?;
-        }
-        let outcome = fix.as_ref().map_or("The description is left as it is", |fix| &fix.title);
-        self.shared.tell(MessageType::INFO, format!("{outcome}. {}", rewrite.needs.join(" ")));
-        Ok(json!({"changed": fix.is_some()}))
-    }
+pub fn draft_tests(call: &Call) -> Result<Value> {
+    let (snapshot, id) = call.skill()?;
+    let draft = Draft::new(&snapshot.analysis, id);
+    ensure!(!draft.cases.is_empty(), "{}", draft.needs.join(" "));
+    let saved = save_tests(call, &snapshot, id, &draft.labelled())?;
+    let caution = "These tests were drawn from descriptions, so passing them proves little: put them in your users' words.";
+    call.editor.tell(MessageType::INFO, &format!("{caution} {}", draft.needs.join(" ")));
+    call.editor.show(serde_json::from_value(saved["uri"].clone())?);
+    Ok(saved)
+}
 
-    pub(super) fn draft_tests(&self, id: SkillId) -> Result<Value> {
-        let draft = Draft::new(&self.snapshot.analysis, id);
-        ensure!(!draft.cases.is_empty(), "{}", draft.needs.join(" "));
-        let saved = self.save_tests(id, &draft.labelled())?;
-        let caution = "These tests were drawn from descriptions, so passing them proves little: put them in your users' words.";
-        self.shared.tell(MessageType::INFO, format!("{caution} {}", draft.needs.join(" ")));
-        self.show(serde_json::from_value(saved["uri"].clone())?);
-        Ok(saved)
+/// Adds cases to a skill's trigger tests: in the buffer if the file is open, else on disk.
+fn save_tests(
+    call: &Call,
+    snapshot: &Snapshot,
+    id: SkillId,
+    cases: &[(String, bool)],
+) -> Result<Value> {
+    // The library may not have caught up with the last test that was saved.
+    let mut workspace = Workspace::clone(&snapshot.workspace);
+    workspace.rescan();
+    let file = &snapshot.analysis.entry(id).file;
+    let entry = workspace.entries().into_iter().find(|entry| entry.file == *file);
+    let entry = entry.context("the skill is gone")?;
+    let saved = saving::add_tests(&entry, cases).map_err(|error| anyhow!(error))?;
+    let result = json!({"uri": convert::uri(&saved.file), "added": saved.added});
+    if saved.added == 0 {
+        return Ok(result);
     }
-
-    /// Adds cases to a skill's trigger tests: in the buffer if the file is open, else on disk.
-    pub(super) fn save_tests(&self, id: SkillId, cases: &[(String, bool)]) -> Result<Value> {
-        // The library may not have caught up with the last test that was saved.
-        let mut workspace = self.shared.lock().workspace.clone();
-        let file = &self.snapshot.analysis.entry(id).file;
-        workspace.rescan();
-        let entry = workspace
-            .entries()
-            .into_iter()
-            .find(|entry| entry.file == *file)
-            .context("the skill is gone")?;
-        let saved = saving::add_tests(&entry, cases).map_err(|error| anyhow!(error))?;
-        match self.snapshot.open.get(&saved.file).filter(|_| saved.added > 0) {
-            Some(open) => {
-                ensure!(
-                    open.text.trim() == saved.old.trim(),
-                    "{} holds something other than trigger tests",
-                    saved.path
-                );
-                self.apply(self.snapshot.replacement(open, &saved.text))?;
-            }
-            None => files::save_tests(&saved)?,
-        }
-        self.shared.update(|state| state.due.disk_changed());
-        Ok(json!({"uri": convert::uri(&saved.file), "added": saved.added}))
+    snapshot.check_editable(&saved.file)?;
+    let real = real_path(&saved.file);
+    if let Some(open) = snapshot.open.iter().rfind(|open| real_path(&open.file) == real) {
+        ensure!(
+            open.text.trim() == saved.old.trim(),
+            "{} holds something other than trigger tests",
+            saved.path
+        );
+        call.apply(snapshot.replacement(open, &saved.text)?)?;
+        call.await_change(open)?;
+    } else {
+        call.check_cancelled()?;
+        files::save_tests(&saved)?;
+        call.events.send(Event::Disk(DiskChange::of(vec![saved.file])));
     }
-
-    fn apply(&self, edit: WorkspaceEdit) -> Result<()> {
-        let answer = self.shared.runtime.block_on(self.shared.client.apply_edit(edit))?;
-        ensure!(answer.applied, "the editor refused the edit; the file may have changed meanwhile");
-        Ok(())
-    }
-
-    fn show(&self, uri: Url) {
-        if !self.shared.abilities.shows_documents {
-            return self.shared.tell(MessageType::INFO, format!("see {uri}"));
-        }
-        let client = self.shared.client.clone();
-        let params =
-            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
-        self.shared.runtime.spawn(async move { client.show_document(params).await });
-    }
+    Ok(result)
 }

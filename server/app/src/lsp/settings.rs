@@ -1,0 +1,114 @@
+//! The workspace's folders, and the config of each.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use skill_analysis::{CONFIG_FILE, Config};
+
+use crate::io::options::Common;
+use crate::io::{config, workspace};
+
+#[derive(Default, PartialEq)]
+pub struct Settings {
+    /// The repository around the first folder. Skills' paths are shown from it.
+    pub root: PathBuf,
+    pub folders: Vec<PathBuf>,
+    /// The first folder's config. The model and `installed` are its to set for the whole library.
+    pub config: Config,
+    /// Each folder's config, outermost folder first, unless the first folder's serves them all.
+    own_configs: Vec<(PathBuf, Arc<Config>)>,
+    /// Every place where a config file is, or could appear.
+    pub config_files: Vec<PathBuf>,
+    /// What is wrong with the config files or the editor's settings.
+    pub troubles: Vec<String>,
+}
+
+impl Settings {
+    /// Reads each folder's config file, and lays the flags and the editor's settings over it. With
+    /// no folders, the config is the one for `lone_file`.
+    pub fn read(
+        folders: Vec<PathBuf>,
+        lone_file: Option<&Path>,
+        flags: &Common,
+        from_editor: &Value,
+    ) -> Self {
+        let first = folders.first().map(PathBuf::as_path).or(lone_file.and_then(Path::parent));
+        let first = first.unwrap_or(Path::new("."));
+        let mut settings = Self { root: workspace::find_root(first), ..Self::default() };
+        settings.config = settings.read_config(first, flags, from_editor);
+        let mut needs_own = false;
+        for folder in &folders {
+            let config = settings.read_config(folder, flags, from_editor);
+            // The same patterns mean something else from another root.
+            let excludes_elsewhere =
+                !config.exclude.is_empty() && workspace::find_root(folder) != settings.root;
+            needs_own |= config != settings.config || excludes_elsewhere;
+            settings.own_configs.push((folder.clone(), Arc::new(config)));
+        }
+        if !needs_own {
+            settings.own_configs.clear();
+        }
+        settings.own_configs.sort_by(|a, b| a.0.cmp(&b.0));
+        settings.troubles.sort();
+        settings.troubles.dedup();
+        settings.folders = folders;
+        settings
+    }
+
+    fn read_config(&mut self, folder: &Path, flags: &Common, from_editor: &Value) -> Config {
+        let root = workspace::find_root(folder);
+        let above = folder.ancestors().take_while(|above| above.starts_with(&root));
+        self.config_files.extend(above.map(|above| above.join(CONFIG_FILE)));
+        self.config_files.extend(flags.config.iter().flat_map(std::path::absolute));
+
+        let mut config = Config::default();
+        if let Some(file) = flags.config.clone().or_else(|| config::find(folder, &root)) {
+            match config::read(&file) {
+                Ok(read) => config = read,
+                Err(error) => {
+                    self.troubles.push(format!("{error}; going on with the default settings"));
+                }
+            }
+        }
+        // Key by key, so that one typo can't switch a download back on.
+        let layers = [&flags.settings(), from_editor];
+        for (key, value) in layers.into_iter().filter_map(Value::as_object).flatten() {
+            match config.overridden(&json!({key: value})) {
+                Ok(overridden) => config = overridden,
+                Err(error) => {
+                    self.troubles.push(format!("the setting `{key}` is ignored: {error}"))
+                }
+            }
+        }
+        config
+    }
+
+    /// A workspace with these folders and configs, which hasn't looked at the disk yet.
+    pub fn empty_workspace(&self) -> workspace::Workspace {
+        let mut workspace = workspace::Workspace::empty(&self.root, &self.folders, &self.config);
+        let own = self.own_configs.iter().map(|(folder, own)| (folder.clone(), Config::clone(own)));
+        workspace.set_own_configs(own.collect());
+        workspace
+    }
+
+    /// The config of the innermost folder that holds `file`, where folders' configs differ.
+    pub fn own_config(&self, file: &Path) -> Option<Arc<Config>> {
+        let own = self.own_configs.iter().rfind(|(folder, _)| file.starts_with(folder));
+        own.map(|(_, config)| config.clone())
+    }
+
+    /// The folders, and the repository around each.
+    pub fn bounds(&self) -> Vec<PathBuf> {
+        let roots = self.folders.iter().map(|folder| workspace::find_root(folder));
+        roots.chain(self.folders.iter().cloned()).chain([self.root.clone()]).collect()
+    }
+
+    /// Whether `file` seems to be in the workspace, but a link takes it out.
+    pub fn leads_outside(&self, file: &Path) -> bool {
+        let bounds = self.bounds();
+        let real = workspace::real_path(file);
+        bounds.iter().any(|folder| file.starts_with(folder))
+            && !bounds.iter().any(|folder| real.starts_with(workspace::real_path(folder)))
+    }
+}

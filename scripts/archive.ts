@@ -22,6 +22,7 @@ await runPackager(({ version, stage, out, copyServerTo }) => {
   for (const path of CONTENTS) {
     cpSync(join(repository, path), join(stage, name, path), { recursive: true });
   }
+  cpSync(join(repository, "server/embedding/data/NOTICE"), join(stage, name, "NOTICE"));
 
   // The tar that comes with Windows writes zip files; the one that comes with Git doesn't.
   const windows = process.platform === "win32";

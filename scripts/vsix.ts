@@ -23,9 +23,11 @@ await runPackager(async ({ version, stage, out, copyServerTo }) => {
   copyServerTo(join(stage, "server"));
   copyFileSync(join(source, "README.md"), join(stage, "README.md"));
   copyFileSync(join(repository, "LICENSE"), join(stage, "LICENSE"));
-  // The client library is bundled, and its licence asks for its notice to go with it.
-  const notice = join(repository, "node_modules/vscode-languageclient/License.txt");
-  writeFileSync(join(stage, "NOTICE"), `vscode-languageclient\n\n${readFileSync(notice, "utf8")}`);
+  // The client library and the model are bundled, and their licences ask for their notices.
+  const read = (path: string): string => readFileSync(join(repository, path), "utf8");
+  const client = read("node_modules/vscode-languageclient/License.txt");
+  const model = read("server/embedding/data/NOTICE");
+  writeFileSync(join(stage, "NOTICE"), `vscode-languageclient\n\n${client}\n${model}`);
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, version }, null, 2));
   writeFileSync(join(stage, ".vscodeignore"), ".vscodeignore\n");
 

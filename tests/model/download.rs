@@ -1,41 +1,86 @@
 //! Downloads that go wrong, and the run after.
 
 use std::fs::{self, File};
-use std::io::{Seek, SeekFrom, Write};
-use std::process::Stdio;
+use std::io::Write;
+use std::path::PathBuf;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
-use super::hub::Fault;
-use super::{Machine, real_files};
-use crate::support::Outcome;
+use skill_embedding::{Error, Files, Pinned, PinnedFile, Store};
+use tempfile::TempDir;
 
-const REVISION: &str = "/Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
+use super::hub::{Fault, Hub};
 
-fn paths(files: &[&str]) -> Vec<String> {
-    files.iter().map(|file| format!("{REVISION}/{file}")).collect()
+static MODEL: Pinned = Pinned {
+    name: "tiny",
+    repository: "makers/tiny",
+    revision: "12345678",
+    tokenizer: PinnedFile {
+        path: "tokenizer.json",
+        bytes: 2,
+        sha256: "44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a",
+    },
+    weights: PinnedFile {
+        path: "onnx/model.onnx",
+        bytes: 600_000,
+        sha256: "d978cce7dafb462595dfef4ee90a89d8a067f6d2f4625449cbec8c796a809617",
+    },
+};
+
+const TOKENIZER: &str = "/makers/tiny/resolve/12345678/tokenizer.json";
+const WEIGHTS: &str = "/makers/tiny/resolve/12345678/onnx/model.onnx";
+
+fn weights() -> Vec<u8> {
+    vec![b'w'; MODEL.weights.bytes as usize]
 }
 
-fn partial_files(machine: &Machine) -> usize {
-    let entries = fs::read_dir(machine.model_folder()).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(".part")).count()
+/// An empty store, and a hub that has [`MODEL`].
+struct Site {
+    hub: Hub,
+    store: Store,
+    home: TempDir,
+}
+
+impl Site {
+    fn new() -> Self {
+        let hub = Hub::start(b"{}".into(), weights());
+        let home = tempfile::tempdir().unwrap();
+        let store = Store {
+            folder: Some(home.path().join("cache")),
+            hub_cache: Some(home.path().join("hub")),
+            endpoint: hub.url.clone(),
+            token: None,
+            offline: false,
+            timeout: Duration::from_secs(60),
+        };
+        Self { hub, store, home }
+    }
+
+    fn fetch(&self) -> Result<Files, Error> {
+        self.store.fetch(&MODEL, &|_| {})
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.home.path().join("cache/models/tiny-12345678")
+    }
+
+    fn partial_files(&self) -> usize {
+        let entries = fs::read_dir(self.folder()).unwrap().flatten();
+        entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(".part")).count()
+    }
 }
 
 #[test]
-fn the_pinned_revision_is_downloaded_once() {
-    let machine = Machine::new();
-    let first = machine.run(&["model", "fetch"]);
-    assert_eq!(first.stderr, "note: downloading the embedding model (91 MB)\n");
-    assert!(first.stdout.starts_with("all-MiniLM-L6-v2: verified\n"), "{}", first.stdout);
-    assert_eq!(machine.hub.take_requests(), paths(&["tokenizer.json", "onnx/model.onnx"]));
-
-    assert_eq!(machine.run(&["model", "fetch"]).stderr, "");
-    assert_eq!(machine.hub.take_requests(), paths(&[]));
+fn those_that_start_together_share_one_download_of_the_pinned_revision() {
+    let site = Site::new();
+    thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(|| site.fetch().unwrap())));
+    site.fetch().unwrap();
+    assert_eq!(site.hub.take_requests(), [TOKENIZER, WEIGHTS]);
 }
 
 #[test]
 fn a_failed_download_names_its_cause_leaves_nothing_and_heals() {
-    let machine = Machine::new();
+    let mut site = Site::new();
     for (fault, cause) in [
         (Fault::CutOff, "the connection was cut off"),
         (Fault::HangUp, "the connection was cut off"),
@@ -44,105 +89,72 @@ fn a_failed_download_names_its_cause_leaves_nothing_and_heals() {
         (Fault::Stall, "timed out"),
         (Fault::Silence, "timed out"),
         (Fault::Forbidden, "the server answered 403"),
+        (Fault::Busy(100), "the server answered 429"),
     ] {
-        machine.hub.set_fault(Some(fault));
-        let seconds = if cause == "timed out" { "1" } else { "60" };
-        let mut fetch = machine.command(&["model", "fetch"]);
-        let outcome = Outcome::of(fetch.env("HF_HUB_DOWNLOAD_TIMEOUT", seconds));
-        let url = format!("{}{REVISION}/onnx/model.onnx", machine.hub.url);
-        let expected = format!("error: can't download {url}: {cause}");
-        assert_eq!(outcome.stderr.lines().last(), Some(expected.as_str()), "{fault:?}");
-        assert_eq!((outcome.code, partial_files(&machine)), (2, 0), "{fault:?}");
-        assert!(!machine.model_folder().join("model.onnx").exists(), "{fault:?}");
+        site.hub.set_fault(Some(fault));
+        site.store.timeout = Duration::from_secs(if cause == "timed out" { 1 } else { 60 });
+        let expected = format!("can't download {}{WEIGHTS}: {cause}", site.hub.url);
+        assert_eq!(site.fetch().unwrap_err().to_string(), expected, "{fault:?}");
+        assert_eq!(site.partial_files(), 0, "{fault:?}");
+        assert!(!site.folder().join("model.onnx").exists(), "{fault:?}");
     }
-    machine.hub.set_fault(None);
-    machine.hub.take_requests();
-    machine.fetch();
-    assert_eq!(machine.hub.take_requests(), paths(&["onnx/model.onnx"]));
+    site.hub.set_fault(None);
+    site.hub.take_requests();
+    site.fetch().unwrap();
+    assert_eq!(site.hub.take_requests(), [WEIGHTS]);
+}
+
+#[test]
+fn a_busy_hub_is_asked_again() {
+    let site = Site::new();
+    site.hub.set_fault(Some(Fault::Busy(2)));
+    site.fetch().unwrap();
+    assert_eq!(site.hub.take_requests(), [TOKENIZER, WEIGHTS, WEIGHTS, WEIGHTS]);
 }
 
 #[test]
 fn what_a_killed_download_left_is_cleared() {
-    let machine = Machine::new();
-    machine.hub.set_fault(Some(Fault::Stall));
-    let mut child = machine.command(&["model", "fetch"]).stderr(Stdio::null()).spawn().unwrap();
-    while !machine.hub.take_requests().iter().any(|path| path.ends_with(".onnx")) {
-        assert_eq!(child.try_wait().unwrap(), None);
-        thread::sleep(Duration::from_millis(10));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!((partial_files(&machine), machine.has_model()), (1, false));
-
-    machine.hub.set_fault(None);
-    machine.fetch();
-    assert_eq!((partial_files(&machine), machine.has_model()), (0, true));
-}
-
-#[test]
-fn processes_that_start_together_share_one_download() {
-    let machine = Machine::new();
-    thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(|| machine.fetch())));
-    assert_eq!(machine.hub.take_requests(), paths(&["tokenizer.json", "onnx/model.onnx"]));
+    let site = Site::new();
+    fs::create_dir_all(site.folder()).unwrap();
+    fs::write(site.folder().join("left.part"), "half").unwrap();
+    site.fetch().unwrap();
+    assert_eq!(site.partial_files(), 0);
 }
 
 #[test]
 fn a_damaged_copy_is_noticed_and_replaced() {
-    let machine = Machine::new();
-    machine.fetch();
-    let weights = || File::options().write(true).open(machine.model_folder().join("model.onnx"));
+    let site = Site::new();
+    let path = site.fetch().unwrap().weights;
+    fs::write(&path, "short").unwrap();
+    assert_eq!(site.store.find(&MODEL), None);
+    site.fetch().unwrap();
 
-    weights().unwrap().set_len(1000).unwrap();
-    assert!(!machine.has_model());
-    machine.fetch();
-
-    // The same size, and a network that would still load.
-    let mut file = weights().unwrap();
-    file.seek(SeekFrom::Start(50_000_000)).unwrap();
-    file.write_all(b"damage").unwrap();
-    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let mut file = File::options().write(true).open(&path).unwrap();
+    file.write_all(b"of the same size").unwrap();
+    file.set_modified(UNIX_EPOCH).unwrap();
     drop(file);
-    assert!(!machine.has_model());
-    machine.fetch();
-    assert!(machine.has_model());
-}
-
-#[test]
-fn offline_and_off_make_no_request() {
-    let machine = Machine::new();
-    let offline = Outcome::of(machine.command(&["model", "fetch"]).env("HF_HUB_OFFLINE", "1"));
-    let expected = "error: all-MiniLM-L6-v2 isn't downloaded, and HF_HUB_OFFLINE is set\n";
-    assert_eq!((offline.code, offline.stderr.as_str()), (2, expected));
-    assert_eq!(machine.run(&["model", "fetch", "--semantic", "off"]).code, 2);
-    assert_eq!(machine.hub.take_requests(), paths(&[]));
+    assert_eq!(site.store.find(&MODEL), None);
+    assert!(fs::read(site.fetch().unwrap().weights).unwrap() == weights());
 }
 
 #[test]
 fn a_copy_in_the_hub_cache_is_used_where_it_lies() {
-    let (machine, real) = (Machine::new(), real_files());
-    let hub = machine.sandbox.home.join("hf/hub");
-    let snapshot = hub.join("models--Xenova--all-MiniLM-L6-v2/snapshots/any");
+    let site = Site::new();
+    let snapshot = site.home.path().join("hub/models--makers--tiny/snapshots/any");
     fs::create_dir_all(snapshot.join("onnx")).unwrap();
-    fs::copy(real.weights, snapshot.join("onnx/model.onnx")).unwrap();
+    fs::write(snapshot.join("onnx/model.onnx"), weights()).unwrap();
     // A file that isn't the pinned one is passed over.
-    fs::write(snapshot.join("tokenizer.json"), "{}").unwrap();
-
-    let report = machine.run(&["model", "fetch", "--format", "json"]).json();
-    assert_eq!(report["weights"], snapshot.join("onnx/model.onnx").to_str().unwrap());
-    assert_eq!(machine.hub.take_requests(), paths(&["tokenizer.json"]));
-
-    let mut status = machine.command(&["model", "status", "--format", "json"]);
-    status.env("HF_HOME", machine.sandbox.home.join("elsewhere"));
-    assert_eq!(Outcome::of(&mut status).json()["present"], false);
-    assert_eq!(Outcome::of(status.env("HF_HUB_CACHE", hub)).json()["present"], true);
+    fs::write(snapshot.join("tokenizer.json"), "[]").unwrap();
+    assert_eq!(site.fetch().unwrap().weights, snapshot.join("onnx/model.onnx"));
+    assert_eq!(site.hub.take_requests(), [TOKENIZER]);
 }
 
 #[test]
 fn a_cache_folder_that_cant_be_made_is_named() {
-    let machine = Machine::new();
-    fs::write(machine.cache(), "in the way").unwrap();
-    let outcome = machine.run(&["model", "fetch"]);
-    assert_eq!(outcome.code, 2);
-    assert!(outcome.stderr.contains(machine.cache().to_str().unwrap()), "{}", outcome.stderr);
-    assert_eq!(machine.hub.take_requests(), paths(&[]));
+    let site = Site::new();
+    let cache = site.home.path().join("cache");
+    fs::write(&cache, "in the way").unwrap();
+    let error = site.fetch().unwrap_err().to_string();
+    assert!(error.contains(cache.to_str().unwrap()), "{error}");
+    assert!(site.hub.take_requests().is_empty());
 }

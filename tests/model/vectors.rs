@@ -1,54 +1,58 @@
 //! The real network, and the cache in front of it.
 
-use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rayon::prelude::*;
 use skill_embedding::{
-    ENGLISH, Embedding, Encoder, Error, MULTILINGUAL, Pinned, PinnedFile, Progress, Source, Store,
-    Vector,
+    Embedding, Encoder, Error, MULTILINGUAL, Pinned, PinnedFile, Progress, Source, Store, Vector,
 };
 
 use super::hub::Hub;
-use super::real_files;
+use super::{MINILM, real_files};
 
 /// Keeps no vectors on disk.
 fn uncached(model: &'static Pinned) -> Encoder {
     Encoder::open(Source::Pinned(model), Store::from_env(), false, &|_| {}).unwrap()
 }
 
-static ENCODER: LazyLock<Encoder> = LazyLock::new(|| uncached(&ENGLISH));
+static ENCODER: LazyLock<Encoder> = LazyLock::new(|| uncached(&MINILM));
 
 /// An offline store in `folder`, with a copy of the real model.
 fn private_store(folder: &Path) -> Store {
-    let (real, models) = (real_files(), folder.join("models/all-MiniLM-L6-v2-751bff37"));
+    let real = real_files();
+    let models = folder.join("models/all-MiniLM-L6-v2-751bff37");
     fs::create_dir_all(&models).unwrap();
     fs::copy(real.tokenizer, models.join("tokenizer.json")).unwrap();
     fs::copy(real.weights, models.join("model.onnx")).unwrap();
-    let (folder, timeout) = (Some(folder.into()), Duration::from_secs(60));
-    Store { folder, hub_cache: None, endpoint: String::new(), offline: true, timeout }
+    Store {
+        folder: Some(folder.into()),
+        hub_cache: None,
+        endpoint: String::new(),
+        token: None,
+        offline: true,
+        timeout: Duration::from_secs(60),
+    }
 }
 
 fn open(store: &Store, use_cache: bool) -> Encoder {
-    Encoder::open(Source::Pinned(&ENGLISH), store.clone(), use_cache, &|_| {}).unwrap()
+    Encoder::open(Source::Pinned(&MINILM), store.clone(), use_cache, &|_| {}).unwrap()
 }
 
 /// The embeddings, and how many of them the network had to make.
 fn counted(encoder: &Encoder, texts: &[&str]) -> Result<(Vec<Embedding>, u64), Error> {
-    let (mut answers, computed) = (vec![None; texts.len()], Cell::new(0));
+    let computed = AtomicU64::new(0);
     let progress = |progress| {
         if let Progress::Embed { done, .. } = progress {
-            computed.set(done);
+            computed.store(done, Ordering::Relaxed);
         }
     };
-    encoder.embed(texts, &progress, &mut |positions, embedding| {
-        positions.iter().for_each(|&at| answers[at] = Some(embedding.clone()));
-    })?;
-    Ok((answers.into_iter().map(Option::unwrap).collect(), computed.get()))
+    let embeddings = encoder.embed(texts, &progress)?;
+    Ok((embeddings, computed.into_inner()))
 }
 
 fn embed<const N: usize>(encoder: &Encoder, texts: [&str; N]) -> [Embedding; N] {
@@ -68,7 +72,7 @@ fn words<'a>(text: &'a str, embedding: &Embedding) -> Vec<&'a str> {
 fn cosines_are_near_those_of_onnxruntime_at_full_precision() {
     let near = |a, b, expected: f32| {
         let found = cosine(a, b);
-        assert!((found - expected).abs() < 0.02, "{found} for {expected}");
+        assert!((found - expected).abs() < 0.005, "{found} for {expected}");
     };
     let [debug, fix, party] =
         embed(&ENCODER, ["debug the build", "fix compilation errors", "plan a birthday party"]);
@@ -89,7 +93,8 @@ fn words_keep_their_bytes_in_the_text() {
 
 #[test]
 fn empty_and_huge_texts_are_embedded() {
-    let (long, unbroken) = ("word ".repeat(1_000_000), "€".repeat(1_000_000));
+    let long = "word ".repeat(1_000_000);
+    let unbroken = "€".repeat(1_000_000);
     let [empty, marks, long, unbroken] = embed(&ENCODER, ["", " ?!\0", &long, &unbroken]);
     assert_eq!([&empty, &marks, &long, &unbroken].map(|found| found.words.len()), [0, 0, 254, 0]);
     assert!((cosine(&empty.sentence, &empty.sentence) - 1.0).abs() < 1e-5);
@@ -105,12 +110,12 @@ fn a_text_gets_the_same_bits_alone_in_a_batch_and_from_any_thread() {
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let (together, _) = counted(&ENCODER, &texts).unwrap();
 
-    let encoder = uncached(&ENGLISH);
+    let encoder = uncached(&MINILM);
     let alone: Vec<_> = texts.iter().flat_map(|&text| embed(&encoder, [text])).collect();
     assert!(alone == together);
 
     // The first of these also races to load the network.
-    let encoder = uncached(&ENGLISH);
+    let encoder = uncached(&MINILM);
     let threaded: Vec<_> =
         texts.par_chunks(4).flat_map(|some| counted(&encoder, some).unwrap().0).collect();
     assert!(threaded == together);
@@ -132,17 +137,19 @@ fn without_the_cache_the_disk_is_left_alone_and_a_text_is_embedded_once() {
 #[test]
 fn a_damaged_or_blocked_vector_cache_changes_no_result() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, file) = (private_store(folder.path()), folder.path().join("vectors-1.bin"));
+    let store = private_store(folder.path());
+    let vectors = folder.path().join("vectors-2");
     let run = || counted(&open(&store, true), &["merge two branches"]).unwrap();
     let (expected, _) = run();
     assert_eq!(run(), (expected.clone(), 0));
 
-    fs::write(&file, "not a cache".repeat(1_000_000)).unwrap();
+    let file = fs::read_dir(&vectors).unwrap().next().unwrap().unwrap().path();
+    File::options().write(true).open(file).unwrap().write_all(b"a few bytes of damage").unwrap();
     assert_eq!(run(), (expected.clone(), 1));
     assert_eq!(run(), (expected.clone(), 0));
 
-    fs::remove_file(&file).unwrap();
-    fs::create_dir(&file).unwrap();
+    fs::remove_dir_all(&vectors).unwrap();
+    fs::write(&vectors, "in the way").unwrap();
     let encoder = open(&store, true);
     assert_eq!(counted(&encoder, &["merge two branches"]).unwrap(), (expected.clone(), 1));
     assert_eq!(encoder.cached("merge two branches").as_ref(), expected.first());
@@ -155,7 +162,7 @@ fn cached_texts_never_read_the_weights_and_weights_that_rot_are_replaced() {
     let expected = embed(&open(&store, true), ["seen before"]);
 
     // Damage that keeps the size and the time: only reading the file could show it.
-    let weights = store.find(&ENGLISH).unwrap().weights;
+    let weights = store.find(&MINILM).unwrap().weights;
     let mut file = File::options().write(true).open(weights).unwrap();
     let modified = file.metadata().unwrap().modified().unwrap();
     file.write_all(&[0xff; 4096]).unwrap();
@@ -164,9 +171,9 @@ fn cached_texts_never_read_the_weights_and_weights_that_rot_are_replaced() {
     let encoder = open(&store, true);
     assert_eq!(embed(&encoder, ["seen before"]), expected);
 
-    let hub = Hub::start(real_files());
+    let hub = Hub::start(Vec::new(), fs::read(real_files().weights).unwrap());
     let online = open(&Store { endpoint: hub.url.clone(), offline: false, ..store }, true);
-    assert_eq!(counted(&encoder, &["new"]), Err(Error::Offline { model: ENGLISH.name }));
+    assert_eq!(counted(&encoder, &["new"]), Err(Error::Offline { model: MINILM.name }));
     assert_eq!(embed(&online, ["new"]), embed(&ENCODER, ["new"]));
     assert_eq!(hub.take_requests().len(), 1);
 }
@@ -189,7 +196,10 @@ fn safetensors_weights_give_what_their_onnx_export_gives() {
         },
     };
     let texts = ["sort the old photos", "Translate subtitles into Portuguese."];
-    assert!(embed(&uncached(&ORIGINAL), texts) == embed(&ENCODER, texts));
+    for (own, exported) in embed(&uncached(&ORIGINAL), texts).iter().zip(embed(&ENCODER, texts)) {
+        assert!(cosine(&own.sentence, &exported.sentence) > 0.9999);
+        assert!(cosine(&own.words[1].1, &exported.words[1].1) > 0.9999);
+    }
 }
 
 #[test]

@@ -25,22 +25,6 @@ impl Pinned {
     }
 }
 
-pub static ENGLISH: Pinned = Pinned {
-    name: "all-MiniLM-L6-v2",
-    repository: "Xenova/all-MiniLM-L6-v2",
-    revision: "751bff37182d3f1213fa05d7196b954e230abad9",
-    tokenizer: PinnedFile {
-        path: "tokenizer.json",
-        bytes: 711_661,
-        sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    },
-    weights: PinnedFile {
-        path: "onnx/model.onnx",
-        bytes: 90_387_606,
-        sha256: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
-    },
-};
-
 pub static MULTILINGUAL: Pinned = Pinned {
     name: "paraphrase-multilingual-MiniLM-L12-v2",
     repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -7,20 +7,26 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::StatusCode;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::{Error, PinnedFile};
+use crate::{Error, PinnedFile, Store};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const LOCK_POLL: Duration = Duration::from_millis(50);
 const PARTIAL: &str = "part";
+
+/// How often a request is made again after "429 Too Many Requests", and the longest wait before.
+const RETRIES: u32 = 4;
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// Streams `url` to a temporary file beside `to`, checks it, and renames it.
 pub fn download(
     url: &str,
     expected: &PinnedFile,
     to: &Path,
-    timeout: Duration,
+    store: &Store,
     progress: &dyn Fn(u64),
 ) -> Result<(), Error> {
     let failed = |cause: String| Error::Download { url: url.to_owned(), cause };
@@ -31,9 +37,11 @@ pub fn download(
         .make_in(to.parent().unwrap_or(to), |path| File::create_new(path))
         .map_err(unwritable)?;
 
-    let response = agent(timeout).get(url).call().map_err(|cause| failed(describe(cause)))?;
-    let mut body = response.into_body().into_reader().take(expected.bytes + 1);
-    let (mut hasher, mut buffer, mut done) = (Sha256::new(), vec![0; 1 << 17], 0);
+    let body = request(url, store).map_err(|cause| failed(describe(cause)))?;
+    let mut body = body.into_reader().take(expected.bytes + 1);
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 17];
+    let mut done = 0;
     loop {
         let count = match body.read(&mut buffer) {
             Ok(0) => break,
@@ -54,11 +62,37 @@ pub fn download(
     Ok(())
 }
 
+fn request(url: &str, store: &Store) -> Result<ureq::Body, ureq::Error> {
+    let agent = agent(store.timeout);
+    let mut retries = 0;
+    loop {
+        let mut request = agent.get(url);
+        if let Some(token) = &store.token {
+            request = request.header("Authorization", format!("Bearer {token}"));
+        }
+        let response = request.call()?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response.into_body());
+        }
+        if status != StatusCode::TOO_MANY_REQUESTS || retries == RETRIES {
+            return Err(ureq::Error::StatusCode(status.as_u16()));
+        }
+        let asked = response.headers().get("Retry-After");
+        let seconds = asked.and_then(|value| value.to_str().ok()?.parse().ok());
+        thread::sleep(Duration::from_secs(seconds.unwrap_or(1 << retries)).min(LONGEST_WAIT));
+        retries += 1;
+    }
+}
+
 fn agent(timeout: Duration) -> ureq::Agent {
     // The platform's roots, because a company's proxy may sign with its own authority.
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
     let config = ureq::Agent::config_builder()
         .tls_config(tls)
+        .http_status_as_error(false)
+        // The token is for the hub alone, and not for the storage that it redirects to.
+        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
         .user_agent(concat!("skill-analyzer/", env!("CARGO_PKG_VERSION")))
         .timeout_resolve(Some(CONNECT_TIMEOUT))
         .timeout_connect(Some(CONNECT_TIMEOUT))
@@ -80,7 +114,9 @@ fn describe(error: ureq::Error) -> String {
 }
 
 pub fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 17]);
+    let mut file = File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 17];
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hex(hasher)),
@@ -99,7 +135,8 @@ pub fn take_turn(folder: &Path, patience: Duration, progress: &dyn Fn(u64)) -> R
     let lock = fs::create_dir_all(folder)
         .and_then(|()| File::create(folder.join("lock")))
         .map_err(|cause| Error::file(folder, cause))?;
-    let (mut seen, mut since) = (0, Instant::now());
+    let mut seen = 0;
+    let mut since = Instant::now();
     while since.elapsed() < patience {
         match lock.try_lock() {
             Ok(()) => {
@@ -112,7 +149,8 @@ pub fn take_turn(folder: &Path, patience: Duration, progress: &dyn Fn(u64)) -> R
         }
         let bytes = partial_files(folder).flat_map(fs::metadata).map(|file| file.len()).sum();
         if bytes != seen {
-            (seen, since) = (bytes, Instant::now());
+            seen = bytes;
+            since = Instant::now();
             progress(bytes);
         }
     }

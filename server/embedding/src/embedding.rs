@@ -24,7 +24,21 @@ impl Vector {
             sum.iter_mut().zip(row).for_each(|(total, value)| *total += value);
         }
         let largest = sum.iter().fold(0f32, |largest, value| largest.max(value.abs()));
-        let values = sum.map(|value| (value * (127.0 / largest)).round() as i8);
+        Self::new(sum.map(|value| (value * (127.0 / largest)).round() as i8))
+    }
+
+    /// The direction of `sum`, by integer arithmetic alone.
+    pub(crate) fn along(sum: &[i32; DIMENSIONS]) -> Self {
+        let largest = sum.iter().fold(1, |largest, value| largest.max(value.abs()));
+        let factor = (127 << 24) / largest;
+        let mut values = [0; DIMENSIONS];
+        for (value, total) in values.iter_mut().zip(sum) {
+            *value = ((total * factor + (1 << 23)) >> 24) as i8;
+        }
+        Self::new(values)
+    }
+
+    fn new(values: [i8; DIMENSIONS]) -> Self {
         let squares: i32 = values.iter().map(|&value| i32::from(value).pow(2)).sum();
         Self { values, scale: 1.0 / (squares.max(1) as f32).sqrt() }
     }
@@ -43,9 +57,9 @@ impl Vector {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Embedding {
-    /// The mean of the last layer.
+    /// The meaning of the whole text.
     pub sentence: Vector,
-    /// Each word's bytes in the text, and the mean of its pieces in the last layer.
+    /// Each word's bytes in the text, and its meaning.
     pub words: Vec<(Range<usize>, Vector)>,
 }
 

@@ -1,22 +1,20 @@
 //! Text to embeddings: from the cache, else from the network.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{OnceLock, mpsc};
+use std::sync::OnceLock;
+use std::thread;
 
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::cache::{Cache, Key};
 use crate::network::Network;
-use crate::workers::Workers;
-use crate::{Embedding, Error, Files, Pinned, Progress, Store, bert};
+use crate::{Embedding, Error, Files, Pinned, Progress, Store};
 
 /// Part of every cache key. Raise it when the same model and text would give other bytes.
-const RECIPE: u32 = 2;
+const RECIPE: u32 = 3;
 /// Far more than the network reads of any real text.
 const MAX_TEXT_BYTES: usize = 8 * 1024;
-/// How many texts are tokenized before the workers get them.
-const SUBMIT_TEXTS: usize = 256;
 
 /// Where the model comes from.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +30,7 @@ pub struct Encoder {
     /// Tells this model's keys from another's.
     seed: u64,
     cache: Cache,
-    workers: OnceLock<Result<Workers, Error>>,
+    network: OnceLock<Result<Network, Error>>,
 }
 
 impl Encoder {
@@ -52,12 +50,12 @@ impl Encoder {
                 (files, identity)
             }
         };
-        let seed = xxh3_64(format!("{RECIPE} {} {identity}", bert::weight_range()).as_bytes());
-        let cache = Cache::open(store.folder.as_deref().filter(|_| use_cache));
-        let encoder = Self { source, store, files, seed, cache, workers: OnceLock::new() };
+        let seed = xxh3_64(format!("{RECIPE} {identity}").as_bytes());
+        let cache = Cache::open(if use_cache { store.folder.as_deref() } else { None });
+        let encoder = Self { source, store, files, seed, cache, network: OnceLock::new() };
         if matches!(encoder.source, Source::Folder(_)) {
             // No checksum vouches for these files, so try them. The cache remembers a success.
-            encoder.embed(&[""], &|_| {}, &mut |_, _| {})?;
+            encoder.embed(&[""], &|_| {})?;
         }
         Ok(encoder)
     }
@@ -67,47 +65,47 @@ impl Encoder {
         self.cache.get(self.key(text))
     }
 
-    /// Calls `each` once for every distinct text, in any order, with its positions in `texts`.
-    /// Calls with fewer new texts are served first.
+    /// The embedding of each text. The network is loaded for the first that isn't cached.
     pub fn embed(
         &self,
         texts: &[&str],
-        progress: &dyn Fn(Progress),
-        each: &mut dyn FnMut(&[usize], Embedding),
-    ) -> Result<(), Error> {
-        let mut positions = FxHashMap::<Key, Vec<usize>>::default();
-        for (position, text) in texts.iter().enumerate() {
-            positions.entry(self.key(text)).or_default().push(position);
-        }
-        let mut missing = Vec::new();
-        for (key, positions) in positions {
-            match self.cache.get(key) {
-                Some(embedding) => each(&positions, embedding),
-                None => missing.push((key, positions)),
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Vec<Embedding>, Error> {
+        let mut found = BTreeMap::new();
+        let mut missing = BTreeMap::new();
+        for &text in texts {
+            match self.cached(text) {
+                Some(embedding) => _ = found.insert(self.key(text), embedding),
+                None => _ = missing.insert(self.key(text), capped(text)),
             }
         }
-        if missing.is_empty() {
-            return Ok(());
+        if !missing.is_empty() {
+            // While a rayon worker waits for rten's pool it takes on other tasks, and one of
+            // those could wait for the network that it is loading. A plain thread just waits.
+            let computed =
+                thread::scope(|scope| scope.spawn(|| self.compute(missing, progress)).join());
+            found.extend(computed.map_err(|_| Error::run("it panicked"))??);
         }
+        Ok(texts.iter().map(|text| found[&self.key(text)].clone()).collect())
+    }
 
-        let workers = self.workers.get_or_init(|| Workers::start(self.load(progress)?));
-        let workers = workers.as_ref().map_err(Error::clone)?;
-        let total = missing.len() as u64;
+    fn compute(
+        &self,
+        texts: BTreeMap<Key, &str>,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Vec<(Key, Embedding)>, Error> {
+        let network = self.network.get_or_init(|| self.load(progress));
+        let network = network.as_ref().map_err(Error::clone)?;
+        let total = texts.len() as u64;
         progress(Progress::Embed { done: 0, total });
-        let numbered: Vec<(usize, &str)> =
-            missing.iter().map(|(_, positions)| capped(texts[positions[0]])).enumerate().collect();
-        let (reply, results) = mpsc::channel();
-        for some in numbered.chunks(SUBMIT_TEXTS) {
-            workers.submit(some, missing.len(), &reply)?;
-        }
-        drop(reply);
-        for (done, (number, result)) in (1..).zip(results) {
-            let ((key, positions), embedding) = (&missing[number], result?);
-            self.cache.put(*key, &embedding);
-            each(positions, embedding);
+        let mut embeddings = Vec::new();
+        for (done, (key, text)) in (1..).zip(texts) {
+            let embedding = network.embed(text)?;
+            self.cache.put(key, &embedding);
+            embeddings.push((key, embedding));
             progress(Progress::Embed { done, total });
         }
-        Ok(())
+        Ok(embeddings)
     }
 
     fn key(&self, text: &str) -> Key {

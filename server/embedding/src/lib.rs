@@ -1,9 +1,8 @@
-//! The embedding model, its download and its vector cache.
+//! Text to vectors.
 //!
-//! [`Encoder`] is the way in. It answers from the cache where it can, and loads the network only
-//! for the first text that isn't there.
+//! [`table`] is the built-in model for English, and needs no file. An [`Encoder`] runs a network
+//! that is downloaded or in a folder of the user's. It answers from its cache where it can.
 
-mod bert;
 mod cache;
 mod catalog;
 mod download;
@@ -11,13 +10,13 @@ mod embedding;
 mod encoder;
 mod error;
 mod network;
-mod positioned;
 mod store;
+pub mod table;
+mod weights;
 mod words;
-mod workers;
 
 pub use cache::{CacheUsage, cache_usage};
-pub use catalog::{ENGLISH, MULTILINGUAL, Pinned, PinnedFile};
+pub use catalog::{MULTILINGUAL, Pinned, PinnedFile};
 pub use embedding::{DIMENSIONS, Embedding, Vector};
 pub use encoder::{Encoder, Source};
 pub use error::Error;

@@ -1,27 +1,21 @@
-//! The tokenizer and the network: text to tokens, and tokens to vectors.
+//! A tokenizer and a network: text to tokens, and tokens to vectors.
 
-use std::ops::Range;
+use std::path::PathBuf;
 
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::bert::Bert;
-use crate::{Embedding, Error, Files, Vector, words};
+use crate::weights::Weights;
+use crate::{DIMENSIONS, Embedding, Error, Files, Vector, words};
 
 /// The length at which sentence-transformers cuts all-MiniLM-L6-v2's input.
 const MAX_TOKENS: usize = 256;
 /// One unknown token can cover a long run of CJK words.
 const MAX_WORDS: usize = 2 * MAX_TOKENS;
 
-/// A text, ready for the network.
-pub struct Tokens {
-    pub ids: Vec<u32>,
-    /// Each word's bytes, and its tokens.
-    words: Vec<(Range<usize>, Range<usize>)>,
-}
-
 pub struct Network {
     tokenizer: Tokenizer,
-    bert: Bert,
+    weights: Weights,
+    path: PathBuf,
 }
 
 impl Network {
@@ -31,33 +25,23 @@ impl Network {
         let truncation = TruncationParams { max_length: MAX_TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(bad_tokenizer)?;
 
-        let bert =
-            Bert::load(&files.weights).map_err(|cause| Error::file(&files.weights, cause))?;
-        Ok(Self { tokenizer, bert })
+        let path = files.weights.clone();
+        let weights = Weights::load(&path).map_err(|cause| Error::file(&path, cause))?;
+        Ok(Self { tokenizer, weights, path })
     }
 
-    pub fn tokenize(&self, text: &str) -> Result<Tokens, Error> {
+    /// The mean of the last layer over the whole text, and over each word's tokens.
+    pub fn embed(&self, text: &str) -> Result<Embedding, Error> {
         let encoding = self.tokenizer.encode(text, true).map_err(Error::run)?;
-        let pieces = encoding.get_offsets();
+        let last_layer =
+            self.weights.run(encoding.get_ids()).map_err(|cause| Error::file(&self.path, cause))?;
+        let rows = last_layer.as_chunks::<DIMENSIONS>().0;
+        let tokens = encoding.get_offsets();
         let words = words::spans(text).into_iter().filter_map(|word| {
             let overlaps = |&(start, end): &(usize, usize)| start < word.end && word.start < end;
-            let tokens = pieces.iter().position(overlaps)?..pieces.iter().rposition(overlaps)? + 1;
-            Some((word, tokens))
+            let own = tokens.iter().position(overlaps)?..=tokens.iter().rposition(overlaps)?;
+            Some((word, Vector::pool(&rows[own])))
         });
-        Ok(Tokens { ids: encoding.get_ids().to_vec(), words: words.take(MAX_WORDS).collect() })
-    }
-
-    pub fn run(&self, batch: &[Tokens]) -> Result<Vec<Embedding>, Error> {
-        let texts: Vec<&[u32]> = batch.iter().map(|tokens| tokens.ids.as_slice()).collect();
-        let last_layer = self.bert.run(&texts).map_err(Error::run)?;
-        let mut rest = last_layer.as_chunks().0;
-        let embeddings = batch.iter().map(|tokens| {
-            let rows;
-            (rows, rest) = rest.split_at(tokens.ids.len());
-            let words = tokens.words.iter().cloned();
-            let words = words.map(|(span, pieces)| (span, Vector::pool(&rows[pieces]))).collect();
-            Embedding { sentence: Vector::pool(rows), words }
-        });
-        Ok(embeddings.collect())
+        Ok(Embedding { sentence: Vector::pool(rows), words: words.take(MAX_WORDS).collect() })
     }
 }

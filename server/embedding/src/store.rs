@@ -43,18 +43,21 @@ fn fingerprint(path: &Path) -> Result<String, Error> {
     let metadata = fs::metadata(path).map_err(unreadable)?;
     let modified = metadata.modified().map_err(unreadable)?.duration_since(UNIX_EPOCH);
     let path = fs::canonicalize(path).map_err(unreadable)?;
-    let (bytes, modified) = (metadata.len(), modified.unwrap_or_default().as_nanos());
+    let bytes = metadata.len();
+    let modified = modified.unwrap_or_default().as_nanos();
     Ok(format!("{bytes} {modified} {}\n", path.display()))
 }
 
 /// The cache folders, and how to reach the hub.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Store {
     /// This program's cache.
     pub folder: Option<PathBuf>,
     /// The cache of Hugging Face's own clients, which is only read.
     pub hub_cache: Option<PathBuf>,
     pub endpoint: String,
+    /// The user's access token for the hub.
+    pub token: Option<String>,
     pub offline: bool,
     /// The longest silence to put up with in a download.
     pub timeout: Duration,
@@ -76,6 +79,7 @@ impl Store {
                 .or_else(|| Some(xdg.or_else(dirs::cache_dir)?.join("skill-analyzer"))),
             hub_cache: path("HF_HUB_CACHE").or_else(|| Some(hub_home?.join("hub"))),
             endpoint: text("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.into()),
+            token: text("HF_TOKEN").map(|token| token.trim().to_owned()),
             offline: ["1", "on", "yes", "true"].contains(&offline.as_str()),
             timeout: (seconds.filter(|&seconds| seconds > 0))
                 .map_or(DEFAULT_TIMEOUT, |seconds| Duration::from_secs(seconds.into())),
@@ -104,10 +108,11 @@ impl Store {
             if let Some(path) = self.find_file(model, file) {
                 return Ok(path);
             }
-            let (endpoint, path) = (self.endpoint.trim_end_matches('/'), folder.join(name(file)));
+            let endpoint = self.endpoint.trim_end_matches('/');
+            let path = folder.join(name(file));
             let Pinned { repository, revision, .. } = model;
             let url = format!("{endpoint}/{repository}/resolve/{revision}/{}", file.path);
-            download(&url, file, &path, self.timeout, &|done| report(before + done))?;
+            download(&url, file, &path, self, &|done| report(before + done))?;
             self.stamp(model, file, &fingerprint(&path)?);
             Ok(path)
         };

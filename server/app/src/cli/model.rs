@@ -8,7 +8,7 @@ use clap::Subcommand;
 use indicatif::DecimalBytes;
 use serde::Serialize;
 use skill_analysis::{Config, Semantic};
-use skill_embedding::{Files, Store, cache_usage};
+use skill_embedding::{Files, Source, Store, cache_usage, table};
 
 use crate::io::config;
 use crate::io::model::{self, Meter};
@@ -50,8 +50,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn fetch(config: &Config, store: &Store) -> Result<()> {
-    if config.model_path.is_none() {
-        let pinned = model::pinned(config.model);
+    if let Some(Source::Pinned(pinned)) = model::source(config) {
         store.distrust(pinned);
         ensure!(
             config.semantic != Semantic::Off || store.find(pinned).is_some(),
@@ -66,7 +65,7 @@ fn fetch(config: &Config, store: &Store) -> Result<()> {
 #[derive(Serialize)]
 struct Report {
     version: u32,
-    /// A pinned model's name, or the folder that `model-path` names.
+    /// A model's name, or the folder that `model-path` names.
     model: String,
     revision: Option<&'static str>,
     present: bool,
@@ -89,25 +88,31 @@ struct CacheReport {
 impl Report {
     fn new(config: &Config, store: &Store) -> Self {
         let shown = |path: &PathBuf| path.display().to_string();
-        let pinned = model::pinned(config.model);
-        let (model, revision, files) = match &config.model_path {
-            Some(folder) => {
-                (shown(folder), None, Files::in_folder(folder).map_err(|error| error.to_string()))
+        let (model, revision, files) = match model::source(config) {
+            None => (table::NAME.into(), None, Ok(None)),
+            Some(Source::Folder(folder)) => {
+                let files = Files::in_folder(&folder).map_err(|error| error.to_string());
+                (shown(&folder), None, files.map(Some))
             }
-            None => {
+            Some(Source::Pinned(pinned)) => {
                 let size = pinned.bytes() / 1_000_000;
                 let advice = format!("not downloaded; `skill-analyzer model fetch` gets {size} MB");
-                (pinned.name.into(), Some(pinned.revision), store.find(pinned).ok_or(advice))
+                (
+                    pinned.name.into(),
+                    Some(pinned.revision),
+                    store.find(pinned).map(Some).ok_or(advice),
+                )
             }
         };
+        let found = files.as_ref().ok().and_then(Option::as_ref);
         let usage = cache_usage(store.folder.as_deref());
         Self {
             version: JSON_VERSION,
             model,
             revision,
             present: files.is_ok(),
-            weights: files.as_ref().ok().map(|files| shown(&files.weights)),
-            tokenizer: files.as_ref().ok().map(|files| shown(&files.tokenizer)),
+            weights: found.map(|files| shown(&files.weights)),
+            tokenizer: found.map(|files| shown(&files.tokenizer)),
             reason: files.err(),
             semantic: config.semantic,
             offline: store.offline,
@@ -123,6 +128,7 @@ impl Report {
         let (style, state) = match (&self.reason, self.revision) {
             (Some(reason), _) => (WARN, reason.as_str()),
             (None, Some(_)) => (GOOD, "verified"),
+            (None, None) if self.weights.is_none() => (GOOD, "ready, with nothing to download"),
             (None, None) => (GOOD, "found"),
         };
         let [used, limit] = [self.cache.vector_bytes, self.cache.vector_limit].map(DecimalBytes);

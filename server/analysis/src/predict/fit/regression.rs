@@ -84,7 +84,7 @@ mod tests {
         // Odds of 1 to 3 without the signal, and 3 to 1 with it.
         let rows = [(0.0, true, 10.0), (0.0, false, 30.0), (1.0, true, 30.0), (1.0, false, 10.0)];
         let choices = rows.map(|(signal, yes, count)| Choice::whether([1.0, signal], yes, count));
-        let expected = [-(3f32.ln()), 9f32.ln()];
+        let expected = [-libm::logf(3.0), libm::logf(9.0)];
         for (found, expected) in fit(&choices, 0.0).iter().zip(expected) {
             assert!((found - expected).abs() < 1e-3, "{found} against {expected}");
         }

@@ -60,7 +60,8 @@ pub struct WeighedQuery<'a> {
 
 impl<'a> WeighedQuery<'a> {
     pub fn new(query: &'a Query, statistics: &'a Statistics) -> Self {
-        let mut grams = query.grams.iter().map(|&g| statistics.gram_idf(g).powi(2)).collect_vec();
+        let mut grams =
+            query.grams.iter().map(|&g| statistics.gram_idf(g)).map(|idf| idf * idf).collect_vec();
         let length = grams.iter().sum::<f32>().sqrt();
         grams.iter_mut().for_each(|value| *value /= length);
         let weighing = statistics.weigh(&query.bag);
@@ -92,7 +93,7 @@ impl<'a> WeighedQuery<'a> {
             mean(covers),
             topic.unwrap_or(if query.bag.topic.is_some() { UNKNOWN_TOPIC } else { 0.0 }),
             f32::from(query.lead.is_some_and(|lead| fingerprint.bag.has(lead))),
-            (common(&query.bigrams, &fingerprint.bigrams).count() as f32).ln_1p(),
+            libm::log1pf(common(&query.bigrams, &fingerprint.bigrams).count() as f32),
             largest(triggers),
             ratio(refused * refused_weight, self.weights.iter().sum()),
         ];

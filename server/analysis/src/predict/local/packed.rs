@@ -40,8 +40,9 @@ impl Sum {
 pub struct Signs([u64; DIMENSIONS / 64]);
 
 /// The cosine for each count of differing signs.
-static COSINES: LazyLock<[f32; DIMENSIONS + 1]> =
-    LazyLock::new(|| std::array::from_fn(|apart| (PI * apart as f32 / DIMENSIONS as f32).cos()));
+static COSINES: LazyLock<[f32; DIMENSIONS + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|apart| libm::cosf(PI * apart as f32 / DIMENSIONS as f32))
+});
 
 impl Signs {
     pub fn of(vector: &Vector) -> Self {

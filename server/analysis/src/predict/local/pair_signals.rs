@@ -152,7 +152,7 @@ impl<'a> Side<'a> {
         let terms = self.own.fingerprint.bag.terms.iter().zip(&self.likeness).enumerate();
         let repeated = terms.filter(|(_, (term, _))| term.count > 1);
         let lacking = repeated.map(|(at, (term, &best))| {
-            (ramp(best, 1.0, 0.4) * term.rarity * f32::from(term.count).ln(), at)
+            (ramp(best, 1.0, 0.4) * term.rarity * libm::logf(f32::from(term.count)), at)
         });
         lacking.max_by(|a, b| a.0.total_cmp(&b.0))
     }
@@ -240,14 +240,14 @@ impl Index {
             if topic.is_some() { each(&|side| side.pull()) } else { 0.0 },
             each(&|side| side.name_pull()),
             (sides[0].core(&emphasis[1]) + sides[1].core(&emphasis[0])) / 2.0,
-            claims.ln_1p(),
-            (bigrams.filter(|&key| statistics.bigrams.get(key) <= 2).count() as f32).ln_1p(),
+            libm::log1pf(claims),
+            libm::log1pf(bigrams.filter(|&key| statistics.bigrams.get(key) <= 2).count() as f32),
             if anchored { 0.0 } else { wording },
             if opposed { 0.0 } else { other_names },
             same_names,
             each(&|side| side.subject().map_or(0.0, |subject| subject.0)),
             template,
-            (p.bag.len().min(q.bag.len()).clamp(LENGTHS.0, LENGTHS.1) as f32).ln(),
+            libm::logf(p.bag.len().min(q.bag.len()).clamp(LENGTHS.0, LENGTHS.1) as f32),
             each(&|side| f32::from(side.own.fingerprint.has_command)),
             each(&|side| f32::from(side.is_other_stage())) * (1.0 - sameness),
             handoffs * (1.0 - sameness),

@@ -54,7 +54,7 @@ pub struct Weighing {
 impl Statistics {
     pub fn new(fingerprints: &[&Fingerprint]) -> Self {
         let skills = fingerprints.len();
-        let idf = |count: usize| ((1 + skills) as f32 / (1 + count) as f32).ln() + 1.0;
+        let idf = |count: usize| libm::logf((1 + skills) as f32 / (1 + count) as f32) + 1.0;
         let each = || fingerprints.iter();
         Self {
             skills,
@@ -73,8 +73,9 @@ impl Statistics {
     }
 
     pub fn weigh(&self, bag: &Bag) -> Weighing {
-        let idf =
-            |count: f32| ((self.skills as f32 + PRIOR_SKILLS + 1.0) / (count + 1.0)).ln() + 1.0;
+        let idf = |count: f32| {
+            libm::logf((self.skills as f32 + PRIOR_SKILLS + 1.0) / (count + 1.0)) + 1.0
+        };
         let idfs = bag.keys.iter().zip(&bag.terms).map(|(&key, term)| {
             idf(self.stems.get(key) as f32 + PRIOR_SKILLS * vocabulary::frequency(term.rarity))
         });

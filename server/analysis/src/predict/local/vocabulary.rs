@@ -64,7 +64,7 @@ pub fn is_stock(stem: &str) -> bool {
 
 /// The share of descriptions that have a word of this rarity.
 pub fn frequency(rarity: f32) -> f32 {
-    (rarity * RAREST.ln()).exp()
+    libm::expf(rarity * libm::logf(RAREST))
 }
 
 /// The text of `rarity.txt`, counted from the English descriptions of these libraries.
@@ -82,7 +82,7 @@ pub fn rarity_table(libraries: &[Vec<&Skill>]) -> String {
     let mut levels: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
     for (stem, shares) in shares.iter().filter(|entry| entry.1.len() >= LIBRARIES) {
         let share = shares.iter().sum::<f32>() / libraries.len() as f32;
-        let level = 5 * (20.0 * share.ln() / RAREST.ln()).round() as u32;
+        let level = 5 * (20.0 * libm::logf(share) / libm::logf(RAREST)).round() as u32;
         levels.entry(level.clamp(5, 95)).or_default().push(stem);
     }
     let rows = levels.iter().flat_map(|(level, stems)| {

@@ -94,5 +94,5 @@ pub fn dot(weights: &[f32], signals: &[f32]) -> f32 {
 }
 
 pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
+    1.0 / (1.0 + libm::expf(-logit))
 }

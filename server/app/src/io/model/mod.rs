@@ -4,16 +4,21 @@ mod terminal;
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use skill_analysis::text::Language;
 use skill_analysis::{Config, Embedder, Embedding, ModelChoice, Vector};
-use skill_embedding::{ENGLISH, Encoder, MULTILINGUAL, Pinned, Source, Store};
+use skill_embedding::{Encoder, MULTILINGUAL, Source, Store, table};
 pub use skill_embedding::{Error as Unavailable, Progress};
 
 pub use self::terminal::{Meter, for_command};
 
+/// Fewer texts than this are not worth handing to another thread.
+const TEXTS_FOR_A_THREAD: usize = 128;
+
 /// The model that the config asks for.
 pub struct Model {
-    encoder: Encoder,
+    /// `None` for the built-in table, which answers at once and needs no cache.
+    encoder: Option<Encoder>,
     multilingual: bool,
     failure: OnceLock<Unavailable>,
 }
@@ -27,25 +32,24 @@ pub enum Mode {
     CachedOnly,
 }
 
-/// The download that stands for a choice of model.
-pub fn pinned(choice: ModelChoice) -> &'static Pinned {
-    match choice {
-        ModelChoice::English => &ENGLISH,
-        ModelChoice::Multilingual => &MULTILINGUAL,
+/// The network that the config asks for, or `None` for the built-in table.
+pub fn source(config: &Config) -> Option<Source> {
+    match (&config.model_path, config.model) {
+        (Some(folder), _) => Some(Source::Folder(folder.clone())),
+        (None, ModelChoice::Multilingual) => Some(Source::Pinned(&MULTILINGUAL)),
+        (None, ModelChoice::English) => None,
     }
 }
 
-/// Finds the model, and downloads it if it isn't on this machine. The network itself is loaded
-/// later, for the first text that isn't cached.
+/// Finds the model, and downloads it if it is a network that isn't on this machine.
 pub fn load(
     config: &Config,
     use_cache: bool,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Arc<Model>, Unavailable> {
-    let source =
-        config.model_path.clone().map_or(Source::Pinned(pinned(config.model)), Source::Folder);
+    let open = |source| Encoder::open(source, Store::from_env(), use_cache, progress);
     Ok(Arc::new(Model {
-        encoder: Encoder::open(source, Store::from_env(), use_cache, progress)?,
+        encoder: source(config).map(open).transpose()?,
         multilingual: config.model == ModelChoice::Multilingual,
         failure: OnceLock::new(),
     }))
@@ -87,22 +91,22 @@ struct ModelEmbedder<O> {
 impl<O: Observer> Embedder for ModelEmbedder<O> {
     fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>> {
         let Model { encoder, failure, .. } = &*self.model;
-        if self.mode == Mode::CachedOnly || !self.available() {
-            return texts.iter().map(|text| encoder.cached(text).map(adopt)).collect();
+        let Some(encoder) = encoder else {
+            let texts = texts.par_iter().with_min_len(TEXTS_FOR_A_THREAD);
+            return texts.map(|text| Some(adopt(table::embed(text)))).collect();
+        };
+        if self.mode == Mode::Compute && self.available() {
+            match encoder.embed(texts, &|progress| self.observer.progress(progress)) {
+                Ok(all) => return all.into_iter().map(|one| Some(adopt(one))).collect(),
+                Err(error) => {
+                    failure.get_or_init(|| {
+                        self.observer.failed(&error);
+                        error
+                    });
+                }
+            }
         }
-        let mut answers = vec![None; texts.len()];
-        let progress = |progress| self.observer.progress(progress);
-        let outcome = encoder.embed(texts, &progress, &mut |positions, embedding| {
-            let embedding = adopt(embedding);
-            positions.iter().for_each(|&at| answers[at] = Some(embedding.clone()));
-        });
-        if let Err(error) = outcome {
-            failure.get_or_init(|| {
-                self.observer.failed(&error);
-                error
-            });
-        }
-        answers
+        texts.iter().map(|text| encoder.cached(text).map(adopt)).collect()
     }
 
     fn available(&self) -> bool {

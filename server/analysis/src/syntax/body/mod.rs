@@ -1,10 +1,10 @@
 //! What the rules need to know of a skill's body. Spans are in the file.
 
-mod lines;
+mod markdown;
 mod references;
 mod requests;
 
-use lines::Line;
+use markdown::{Line, Part};
 
 use crate::base::span::{Phrase, Span};
 use crate::base::text::markers::STANDING_RULE;
@@ -37,20 +37,33 @@ pub struct Example {
 
 impl Body {
     pub fn parse(text: &str, body_start: usize) -> Self {
+        let markdown = markdown::normalised(&text[body_start..]);
         let mut body = Self::default();
-        let mut requests = requests::Reader::default();
-        let mut references = references::Reader::default();
         let mut quarters = 0;
-        for line in lines::read(text, body_start) {
-            requests.read(text, &line);
-            references.read(text, &line);
-            if quarters > 4 * KEPT_TOKENS && body.late_rule.is_none() {
-                body.late_rule = standing_rule(text, &line);
+        // Where the lines end that a host keeps when it compacts.
+        let mut kept_until = body_start;
+        for line in markdown.split_inclusive('\n') {
+            if quarters <= 4 * KEPT_TOKENS {
+                kept_until += line.len();
             }
-            quarters += quarter_tokens(&text[line.span]);
+            quarters += quarter_tokens(line.trim_end());
             body.lines += 1;
         }
         body.tokens = quarters / 4;
+
+        let mut requests = requests::Reader::default();
+        let mut references = references::Reader::default();
+        markdown::read(&markdown, body_start, |part| match part {
+            Part::Line(line) => {
+                if line.content.start >= kept_until && body.late_rule.is_none() {
+                    body.late_rule = standing_rule(text, &line);
+                }
+                requests.read(text, &line);
+                references.start_line(&line);
+            }
+            Part::Code(span) => references.code(text, span),
+            Part::Target(span) => references.add(text, span),
+        });
         body.examples = requests.finish();
         body.references = references.finish();
         body

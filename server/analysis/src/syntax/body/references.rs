@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lines::{Kind, Line};
+use super::markdown::{Kind, Line};
 use crate::base::span::{Phrase, Span};
 
 /// What hosts replace with the skill's own folder.
@@ -34,57 +34,54 @@ const MOST: usize = 200;
 pub(super) struct Reader {
     found: Vec<Phrase>,
     seen: FxHashSet<String>,
+    /// The line being read.
+    line: Span,
+    line_is_item: bool,
+    /// Where on that line its paths start to be only illustrations, once that has been looked up.
+    hypothetical_from: Option<usize>,
 }
 
 impl Reader {
-    pub fn read(&mut self, text: &str, line: &Line) {
-        let content = &text[line.content.clone()];
-        if line.kind == Kind::Code || memchr::memchr2(b'`', b']', content.as_bytes()).is_none() {
+    pub fn start_line(&mut self, line: &Line) {
+        self.line = line.content.clone();
+        self.line_is_item = line.kind == Kind::Item;
+        self.hypothetical_from = None;
+    }
+
+    /// Takes the bundled path, if any, from the inline code at `span`.
+    pub fn code(&mut self, text: &str, span: Span) {
+        let before = &text[self.line.start..span.start];
+        let heads_entry = (self.line_is_item || before.starts_with('|'))
+            && before.len() < 8
+            && !before.contains(char::is_alphanumeric);
+        let Some(path) = in_code(&text[span.clone()], heads_entry) else { return };
+        let is_label = text[span.end..].starts_with("`]");
+        // "other-skill's `references/a.md`", perhaps across a line break.
+        let lead = text[..span.start].trim_end_matches('`').trim_end();
+        let is_anothers = ["'s", "’s", " its"].iter().any(|owner| lead.ends_with(owner));
+        if !is_label && !is_anothers {
+            self.add(text, span.start + path.start..span.start + path.end);
+        }
+    }
+
+    /// Takes the path at `span`, if it is one of a bundled file.
+    pub fn add(&mut self, text: &str, span: Span) {
+        let path = text[span.clone()].trim_start_matches("./").replace("%20", " ");
+        if self.found.len() == MOST || !is_file(&path) {
             return;
         }
-        let mut at = 0;
-        let mut hypothetical_from = None;
-        for (i, piece) in content.split('`').enumerate() {
-            let before = &content[..at];
-            let after = &content[at + piece.len()..];
-            let is_label = after.starts_with("`]");
-            // "other-skill's `references/a.md`", perhaps across a line break.
-            let lead =
-                text[..line.content.start + at].strip_suffix('`').unwrap_or_default().trim_end();
-            let is_anothers = ["'s", "’s", " its"].iter().any(|owner| lead.ends_with(owner));
-            let heads_entry = (line.kind == Kind::Item || before.starts_with('|'))
-                && before.len() < 8
-                && !before.contains(char::is_alphanumeric);
-            let paths = match i % 2 {
-                0 => links(piece),
-                _ => in_code(piece, heads_entry)
-                    .filter(|_| !is_label && !is_anothers)
-                    .into_iter()
-                    .collect(),
-            };
-            for path in paths {
-                let from = *hypothetical_from.get_or_insert_with(|| {
-                    let lower = content.to_ascii_lowercase();
-                    HYPOTHETICAL.iter().filter_map(|words| lower.find(words)).min()
-                });
-                let start = line.content.start + at;
-                if from.is_none_or(|from| from > at + path.start) {
-                    self.add(text, start + path.start..start + path.end);
-                }
-            }
-            at += piece.len() + 1;
+        let hypothetical_from = *self.hypothetical_from.get_or_insert_with(|| {
+            let lower = text[self.line.clone()].to_ascii_lowercase();
+            let first = HYPOTHETICAL.iter().filter_map(|words| lower.find(words)).min();
+            first.map_or(usize::MAX, |at| self.line.start + at)
+        });
+        if span.start < hypothetical_from && self.seen.insert(path.clone()) {
+            self.found.push(Phrase { text: path, span });
         }
     }
 
     pub fn finish(self) -> Vec<Phrase> {
         self.found
-    }
-
-    fn add(&mut self, text: &str, span: Span) {
-        let path = text[span.clone()].trim_start_matches("./").replace("%20", " ");
-        if self.found.len() < MOST && is_file(&path) && self.seen.insert(path.clone()) {
-            self.found.push(Phrase { text: path, span });
-        }
     }
 }
 
@@ -100,16 +97,6 @@ fn in_code(code: &str, heads_entry: bool) -> Option<Span> {
     };
     let length = code[start..].find([' ', '#', '"', '\'', ':']).unwrap_or(code.len() - start);
     Some(start..start + length)
-}
-
-/// The targets of Markdown links that stay inside the skill's folder.
-fn links(prose: &str) -> Vec<Span> {
-    let target = |(at, _): (usize, &str)| {
-        let start = at + 2;
-        let length = prose[start..].find([')', '#', ' ', '(', ']'])?;
-        Some(start..start + length)
-    };
-    prose.match_indices("](").filter_map(target).collect()
 }
 
 /// Is this one file's relative path, rather than an address, a pattern or a placeholder?
@@ -141,6 +128,13 @@ mod tests {
         let text = "See [`knots`](./guide/knots.md#reef) and `references/rope.md`.\n\
                     Run `sh ${CLAUDE_SKILL_DIR}/scripts/tie.sh now`.";
         assert_eq!(paths(text), ["guide/knots.md", "references/rope.md", "scripts/tie.sh"]);
+    }
+
+    #[test]
+    fn markdown_inside_an_authors_own_tags_is_still_markdown() {
+        let text = "<steps>\n- [a](a.md)\n```\n[b](b.md)\n\n```\n</steps>\n\n<!--\n[c](c.md)\n-->\n\
+                    [d](<my notes.md>)";
+        assert_eq!(paths(text), ["a.md", "my notes.md"]);
     }
 
     #[test]

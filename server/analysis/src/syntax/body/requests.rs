@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Example;
-use super::lines::{Kind, Line};
+use super::markdown::{Kind, Line};
 use crate::base::span::Span;
 use crate::base::text::markers::{EXAMPLES_HEADING, EXCLUSION, REQUESTS_HEADING, SPEAKER};
 use crate::base::text::tokens::{self, Token, span_of, tokens, trim_marks};
@@ -36,7 +36,9 @@ pub(super) struct Reader {
 
 impl Reader {
     pub fn read(&mut self, text: &str, line: &Line) {
-        if let Some(situation) = self.pending.take().filter(|_| line.kind != Kind::Text) {
+        if let Some(situation) = self.pending.take()
+            && line.kind != Kind::Continuation
+        {
             self.situations.push(situation);
         }
         if let Kind::Heading(level) = line.kind {
@@ -51,10 +53,9 @@ impl Reader {
         let is_lead_in =
             words.last().is_some_and(|token| token.is(":")) || text[span.clone()].ends_with("**");
         if is_negative(&words) {
-            self.muted |= is_lead_in || line.kind == Kind::Text;
+            self.muted |= is_lead_in || line.kind != Kind::Item;
             return;
         }
-        let is_indented = text[line.span.clone()].starts_with([' ', '\t']);
         let said = SPEAKER.opening(&words).map(|length| &words[length..]);
         match (section, said) {
             _ if self.muted => {}
@@ -64,8 +65,12 @@ impl Reader {
                 let quotes = words.iter().filter(|t| t.kind == tokens::Kind::Quote && t.depth == 0);
                 quotes.for_each(|quote| self.quote(text, quote));
             }
-            _ if line.kind == Kind::Item && !is_lead_in && !is_indented => {
-                self.pending = situation(text, &words).filter(|_| self.situations.len() < MOST);
+            _ if line.kind == Kind::Item
+                && !is_lead_in
+                && !line.is_indented
+                && self.situations.len() < MOST =>
+            {
+                self.pending = situation(text, &words);
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! Transcripts and judges: `audit --transcript`, `usage` and `--judge`.
 
+mod hosts;
 #[cfg(unix)]
 mod judge;
 mod transcripts;

@@ -25,11 +25,18 @@ export type Model = (request: ModelRequest) => Reply | Promise<Reply>;
 interface Body {
   model: string;
   stream?: boolean;
-  tools?: { name?: string; type?: string }[];
+  tools?: Tool[];
   system?: unknown;
   messages?: unknown[];
   instructions?: string;
-  input?: unknown[];
+  input?: Tool[];
+}
+
+/** A tool, or a group of them. Codex sends its groups as items of the conversation. */
+interface Tool {
+  name?: string;
+  type?: string;
+  tools?: Tool[];
 }
 
 type StreamEvent = { type: string } & Record<string, unknown>;
@@ -75,7 +82,7 @@ export class MockServer {
       host,
       body,
       texts: strings([body.system, body.instructions, body.messages, body.input]),
-      tools: (body.tools ?? []).map((tool) => tool.name ?? tool.type ?? ""),
+      tools: toolNames([...(body.tools ?? []), ...(body.input ?? []).filter((item) => item.tools)]),
     };
     const id = this.requests.push(request);
     const reply = await this.model(request);
@@ -98,6 +105,10 @@ export function strings(value: unknown): string[] {
   if (typeof value === "string") return [value];
   if (typeof value !== "object" || value === null) return [];
   return Object.values(value).flatMap(strings);
+}
+
+function toolNames(tools: Tool[]): string[] {
+  return tools.flatMap((tool) => (tool.tools ? toolNames(tool.tools) : (tool.name ?? tool.type!)));
 }
 
 function messageEvents(reply: Reply, id: number, body: Body): StreamEvent[] {

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 
 import { serverBinary } from "../../editors/support/binary.ts";
@@ -18,8 +19,8 @@ export type Files = Record<string, string>;
 export interface RunOptions {
   /** Answers each request that reaches the mock. By default it says "Done." */
   model?: Model;
-  /** Standard input. */
-  input?: string;
+  /** Standard input. A stream lets the user type while the agent works. */
+  input?: string | Readable;
   env?: Record<string, string>;
 }
 
@@ -91,7 +92,8 @@ export class Rig {
       signal: AbortSignal.timeout(DEADLINE_MS),
     });
     // A program may exit without reading its input.
-    child.stdin.on("error", () => {}).end(options.input);
+    child.stdin.on("error", () => {});
+    Readable.from(options.input ?? "").pipe(child.stdin);
     const [status, stdout, stderr] = await Promise.all([
       once(child, "exit")
         .then(() => child.exitCode)

@@ -13,7 +13,7 @@ use crate::render::transcript::Section;
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Go by what happened in a Claude Code transcript, stream-json output or pasted conversation
+    /// Go by what happened in a transcript of Claude Code or Codex, or a pasted conversation
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
     /// Add the transcript's request that went wrong to the skill's trigger tests

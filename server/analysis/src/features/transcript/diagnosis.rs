@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::listing;
 use super::scene::{Offer, Scene};
-use super::turns::Load;
+use super::turns::{Load, Opener};
 use crate::base::prose::{count, percent, quote};
 use crate::features::audit::Cause;
 use crate::library::{Entry, SkillId};
@@ -124,7 +124,7 @@ impl<'a> Inquiry<'a> {
         };
         let evidence = format!("{opening} {event}.{basis}{sequel}");
         // Its own words fit the request, so what it lacks is a boundary.
-        let contested = rival.filter(|_| scene.fit.probability >= FIRES).map(no_boundary);
+        let contested = if scene.fit.probability >= FIRES { rival.map(no_boundary) } else { None };
         let cause = not_offered(scene).or(contested);
         Some(Failure { mode, evidence, cause, scenes: cited, rival })
     }
@@ -137,7 +137,15 @@ impl<'a> Inquiry<'a> {
         first: Option<usize>,
     ) -> Option<(&'a Scene, String)> {
         let before = &scenes[..first.unwrap_or(scenes.len())];
-        let tasks = || before.iter().filter(|it| it.is_task() && self.is_in_question(it));
+        // A load may answer any request that the agent was still working on.
+        let mut over = before.len();
+        while over > 0
+            && first.is_some_and(|at| !scenes[at].is_typed)
+            && scenes[over].turn.opener == Opener::Queued
+        {
+            over -= 1;
+        }
+        let tasks = || before[..over].iter().filter(|it| it.is_task() && self.is_in_question(it));
         if let Some(scene) = tasks().find(|scene| scene.label == Some(true)) {
             return Some((scene, String::new()));
         }
@@ -239,8 +247,8 @@ impl<'a> Inquiry<'a> {
         let is_own = |name: &String| listing::is_named(self.entry, name, None);
         let tokens = self.entry.skill.body.tokens;
         if restored.is_some_and(|names| !names.iter().any(is_own)) {
-            let why = "The host put other skills back after the compaction, and not this one. \
-                Load it again.";
+            let why =
+                "The host didn't put the skill's text back after the compaction. Load it again.";
             Some(Cause::new("not-restored", why))
         } else {
             let why = format!(
@@ -320,6 +328,19 @@ fn not_offered(scene: &Scene) -> Option<Cause> {
                 "The agent was offered the skill's name with no description (line {line}), as \
                  happens when the list is over its budget or a setting hides it."
             ),
+        )),
+        Offer::AmongNames(line) => Some(Cause::new(
+            "names-only",
+            format!(
+                "The agent was offered every skill by its name alone (line {line}), so it never \
+                 saw the description. Put the request's subject in the name, or turn the host's \
+                 descriptions on."
+            ),
+        )),
+        Offer::Forgotten => Some(Cause::new(
+            "not-relisted",
+            "The conversation had been compacted, and the host didn't list the skill again, so \
+             its wording is not at fault. Type its command, or start a new session.",
         )),
         Offer::Presumed => None,
     }

@@ -9,6 +9,19 @@ pub enum Event {
         text: String,
         id: Option<String>,
     },
+    /// What the user typed while the agent was working.
+    Queued {
+        text: String,
+        id: Option<String>,
+    },
+    /// A message from another agent. What follows it answers that agent, and not the user.
+    Relayed,
+    /// The host loaded this skill because the request names it.
+    Typed(String),
+    /// The host's id for the request that this record belongs to.
+    Prompt(String),
+    /// The agent handed work to the subagent with this id.
+    Delegated(String),
     /// A later line of a pasted request.
     MoreRequest(String),
     Reply(String),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::diagnosis::{Failure, Inquiry, no_boundary};
 use super::listing::{self, Listing};
 use super::scene::{self, Scene};
-use super::turns::Turn;
+use super::turns::{Opener, Turn};
 use super::{Summary, rivals};
 use crate::base::prose::{count, quote};
 use crate::base::text;
@@ -78,8 +78,10 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn add(&mut self, mut turn: Turn, list: Option<&Listing>) {
-        let unused = self.given.iter().find(|(.., is_found)| !is_found);
-        if let Some((request, ..)) = unused.filter(|_| turn.request.is_empty() && turn.is_answered)
+        let is_unrecorded =
+            turn.request.is_empty() && turn.is_answered && turn.opener != Opener::Agent;
+        if is_unrecorded
+            && let Some((request, ..)) = self.given.iter().find(|(.., is_found)| !is_found)
         {
             turn.request.clone_from(&request.text);
         }
@@ -87,14 +89,16 @@ impl<'a> Evidence<'a> {
         scene.label = self.filed.iter().find(|(key, _)| scene.is(key)).map(|(_, label)| *label);
         for (request, key, is_found) in &mut self.given {
             if scene.matches(key) {
-                (scene.label, scene.is_given, *is_found) = (Some(request.should_fire), true, true);
+                scene.label = Some(request.should_fire);
+                scene.is_given = true;
+                *is_found = true;
             }
         }
 
         const KEY: usize = usize::MAX - 1;
         let is_remark = scene.is_reproach() || scene.is_objection() || scene.is_complaint();
         let is_key = scene.load.is_some() || scene.is_typed || scene.label.is_some() || is_remark;
-        if let Some((weight, _)) = self.scenes.last_mut().filter(|_| is_key) {
+        if is_key && let Some((weight, _)) = self.scenes.last_mut() {
             *weight = (*weight).max(KEY - 1);
         }
         let weight = if is_key { KEY + usize::from(scene.is_given) } else { scene.shared };
@@ -127,7 +131,7 @@ impl<'a> Evidence<'a> {
         };
         // Words that point at no turn may be a slip, so no other turn is saved in their place.
         let is_meant = self.given.is_empty() || self.given.iter().any(|(.., is_found)| *is_found);
-        let test = failure.as_ref().and_then(test).filter(|_| is_meant);
+        let test = if is_meant { failure.as_ref().and_then(test) } else { None };
         notes.extend(failure.as_ref().and_then(despite_fit));
         if scenes.iter().all(|scene| !scene.is_given) {
             notes.push(match cited.first() {

@@ -49,6 +49,10 @@ impl<'a> Object<'a> {
         self.get(key)?.0.get().parse().ok()
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.0.keys().copied()
+    }
+
     /// Empty when there is none.
     pub fn object(&self, key: &str) -> Self {
         self.get(key).and_then(Json::object).unwrap_or_default()

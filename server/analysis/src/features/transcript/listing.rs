@@ -1,8 +1,9 @@
 //! The skills that a transcript says were on offer, and whose name is whose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::prose::clip;
+use crate::base::text;
 use crate::library::{Entry, SkillId};
 use crate::predict::Analysis;
 
@@ -11,6 +12,9 @@ const MOST_SKILLS: usize = 2_000;
 /// In characters.
 pub const LONGEST_NAME: usize = 200;
 const LONGEST_DESCRIPTION: usize = 1_536;
+
+/// How many characters at the start of a listed description identify its skill.
+const OPENING: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Listing {
@@ -22,20 +26,28 @@ pub struct Listing {
     pub is_whole: bool,
     /// `stream-json` gives names alone, and only of skills that a user can type.
     pub is_names_only: bool,
+    /// The skills that a compaction took from the agent's view, and that weren't listed again.
+    pub forgotten: BTreeSet<String>,
 }
 
 impl Listing {
-    /// Reads `- name: description` lines, of which there should be `expected`.
-    pub(super) fn parse(content: &str, expected: Option<usize>) -> Self {
+    /// Reads `- name: description` lines. The host may say which `names`, or how many, it listed.
+    pub(super) fn parse(content: &str, names: Option<Vec<String>>, count: Option<usize>) -> Self {
+        let names: Option<BTreeSet<String>> = names.map(BTreeSet::from_iter);
+        let is_name = |name: &str| match &names {
+            Some(names) => names.contains(name),
+            None => !name.contains(' '),
+        };
         let mut items: Vec<(&str, String)> = Vec::new();
         for line in content.lines() {
-            let item = line.strip_prefix("- ").map(|it| it.split_once(": ").unwrap_or((it, "")));
-            match item.filter(|(name, _)| !name.trim_end().contains(' ')) {
-                Some((name, text)) => items.push((name.trim_end_matches([' ', ':']), text.into())),
-                None => items.last_mut().into_iter().for_each(|it| it.1.extend([" ", line])),
+            if let Some((name, description)) = item(line, is_name) {
+                items.push((name, description.to_owned()));
+            } else if let Some((_, description)) = items.last_mut() {
+                description.extend([" ", line]);
             }
         }
-        let is_whole = expected.map_or(!items.is_empty(), |expected| items.len() >= expected);
+        let count = names.as_ref().map(BTreeSet::len).or(count);
+        let is_whole = count.map_or(!items.is_empty(), |count| items.len() >= count);
         let mut listing = Self { is_whole, ..Self::default() };
         listing.extend(items);
         listing
@@ -54,6 +66,7 @@ impl Listing {
                 break;
             }
             let name = clip(name.as_ref(), LONGEST_NAME);
+            self.forgotten.remove(&name);
             self.skills.insert(name, clip(&description, LONGEST_DESCRIPTION));
         }
     }
@@ -69,27 +82,65 @@ impl Listing {
         self.is_whole && !self.never_shows(entry) && self.description(entry).is_none()
     }
 
+    /// Whether the skill was on offer until a compaction.
+    pub(super) fn has_forgotten(&self, entry: &Entry) -> bool {
+        self.forgotten.iter().any(|name| is_named(entry, name, Some(self)))
+    }
+
     /// Whether the list would leave a skill out even if it was on offer.
     pub(super) fn never_shows(&self, entry: &Entry) -> bool {
         self.is_names_only && entry.skill.frontmatter.flag("user-invocable") == Some(false)
     }
 }
 
-/// Whether an agent means this skill by `name`, which may be `plugin:name`.
+/// The name and description in `- name: description` or `- name (other name): description`.
+/// Either may lack its description.
+fn item(line: &str, is_name: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
+    let line = line.strip_prefix("- ")?.trim_end();
+    let ends = line.match_indices([':', ' ']).map(|(at, _)| at).chain([line.len()]);
+    ends.take_while(|&at| at <= 4 * LONGEST_NAME).find_map(|at| {
+        let (name, rest) = line.split_at(at);
+        let description = match rest {
+            "" | ":" => "",
+            _ if rest.starts_with(": ") => &rest[2..],
+            _ if !rest.starts_with(" (") => return None,
+            _ => rest.split_once("): ").map(|it| it.1).or(rest.ends_with(')').then_some(""))?,
+        };
+        is_name(name).then_some((name, description))
+    })
+}
+
+/// Whether an agent means this skill by `name`, which may be `plugin:name` or `folder:name`.
 pub(super) fn is_named(entry: &Entry, name: &str, listing: Option<&Listing>) -> bool {
-    let (prefix, bare) = name.rsplit_once(':').map_or((None, name), |(a, b)| (Some(a), b));
-    let is_own = |own: &str| own.eq_ignore_ascii_case(bare);
-    let is_own_prefix = |prefix: &str| match entry.place.plugin {
-        Some(_) => entry.place.plugins().any(|plugin| plugin == prefix),
-        // A skill may have been installed as a plugin from elsewhere, unless it is listed bare.
-        None => listing.is_none_or(|listing| !listing.skills.contains_key(bare)),
+    let is_own = |name: &str| {
+        [&entry.skill.name, &entry.skill.folder].iter().any(|own| own.eq_ignore_ascii_case(name))
     };
-    (is_own(&entry.skill.name) || is_own(&entry.skill.folder)) && prefix.is_none_or(is_own_prefix)
+    if is_own(name) {
+        return true;
+    }
+    let Some((prefix, bare)) = name.rsplit_once(':') else { return false };
+    if !is_own(bare) {
+        return false;
+    }
+    if entry.place.plugin.is_some() {
+        return entry.place.plugins().any(|plugin| prefix.split(':').next() == Some(plugin));
+    }
+    let folders = format!("/{}/", prefix.replace(':', "/"));
+    format!("/{}", entry.path).contains(&folders)
+        || listing.is_some_and(|listing| is_installed_as(entry, name, bare, listing))
+}
+
+/// A skill with no manifest may have been installed as a plugin. Its description shows that.
+fn is_installed_as(entry: &Entry, name: &str, bare: &str, listing: &Listing) -> bool {
+    let opening = |text: &str| String::from_iter(text::normalise(text).chars().take(OPENING));
+    let is_own = |listed: &String| opening(listed) == opening(&entry.skill.listing);
+    !listing.skills.contains_key(bare) && listing.skills.get(name).is_some_and(is_own)
 }
 
 /// The skill that an agent means by `name`, as the copy that stands for it.
 pub(super) fn find(analysis: &Analysis, name: &str, listing: Option<&Listing>) -> Option<SkillId> {
-    let namesakes = analysis.named(name.rsplit(':').next()?).iter().copied();
+    let namesakes =
+        analysis.named(name.rsplit(':').next()?).iter().chain(analysis.named(name)).copied();
     let named = namesakes.filter(|&id| is_named(analysis.entry(id), name, listing));
     let distance = |&id: &SkillId| {
         let in_plugin = analysis.entry(id).place.plugin.is_some();

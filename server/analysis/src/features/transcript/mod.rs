@@ -4,6 +4,9 @@
 //! bounded memory, and [`read`] does it in one call. [`Evidence`] then finds how one skill
 //! failed, and [`Tally`] counts how all of them fired.
 
+mod claude_code;
+mod codex;
+mod content;
 mod cues;
 mod diagnosis;
 mod event;
@@ -12,9 +15,10 @@ mod json;
 mod lines;
 mod listing;
 mod pasted;
-mod records;
 mod rivals;
 mod scene;
+mod shell;
+mod subagents;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -22,14 +26,16 @@ mod turns;
 
 use serde::Serialize;
 
+use self::event::Event;
 pub use self::evidence::{Case, Citation, Evidence};
+use self::json::Json;
 use self::lines::{Line, Lines};
 pub use self::listing::Listing;
 use self::pasted::Pasted;
-use self::records::{Record, Records};
+use self::subagents::{Subagent, Subagents};
 pub use self::tally::{Counts, Miss, Tally, Usage};
 use self::turns::Conversation;
-pub use self::turns::{Compaction, Load, Sign, Turn};
+pub use self::turns::{Compaction, Load, Opener, Sign, Turn};
 
 /// Takes each finished turn, with the skills that were on offer in it if the transcript says.
 pub type Sink<'a> = dyn FnMut(Turn, Option<&Listing>) + 'a;
@@ -37,7 +43,7 @@ pub type Sink<'a> = dyn FnMut(Turn, Option<&Listing>) + 'a;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
-    /// A Claude Code session file, or its `stream-json` output.
+    /// A session file of Claude Code or Codex, or either's JSON output.
     JsonLines,
     /// Text with `User:` and `Assistant:` turns.
     Pasted,
@@ -77,13 +83,34 @@ pub struct Reader {
 
 #[derive(Default)]
 struct Parser {
-    records: Records,
+    claude_code: claude_code::Records,
+    codex: codex::Records,
+    subagents: Subagents,
     pasted: Pasted,
     conversation: Conversation,
     summary: Summary,
+    last_line: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Record {
+    Known,
+    /// JSON of a type that says nothing here.
+    Unknown,
+    Broken,
 }
 
 impl Reader {
+    /// Takes the loads of the subagent with this `id` from a reader that was fed its transcript.
+    /// Call it before the session itself is fed.
+    pub fn add_subagent(&mut self, id: &str, subagent: Reader) -> Summary {
+        let prompt = subagent.parser.subagents.first_prompt.clone();
+        let mut loads = Vec::new();
+        let summary = subagent.finish(&mut |turn, _| loads.extend(turn.loads));
+        self.parser.subagents.add(Subagent { id: id.to_owned(), prompt, loads });
+        summary
+    }
+
     pub fn feed(&mut self, bytes: &[u8], sink: &mut Sink<'_>) {
         self.lines.feed(bytes, &mut |line| self.parser.line(&line, sink));
     }
@@ -91,6 +118,9 @@ impl Reader {
     pub fn finish(mut self, sink: &mut Sink<'_>) -> Summary {
         self.lines.finish(&mut |line| self.parser.line(&line, sink));
         self.parser.summary.first_invalid = self.lines.first_invalid;
+        for event in self.parser.subagents.end_request() {
+            self.parser.conversation.push(self.parser.last_line, event, sink);
+        }
         self.parser.conversation.finish(self.parser.summary, sink)
     }
 }
@@ -98,12 +128,13 @@ impl Reader {
 impl Parser {
     /// The first line that belongs to a format decides it.
     fn line(&mut self, line: &Line, sink: &mut Sink<'_>) {
-        let summary = &mut self.summary;
+        self.last_line = line.number;
         let mut events = Vec::new();
-        let record = match summary.format {
+        let record = match self.summary.format {
             Some(Format::Pasted) => Record::Broken,
-            _ => self.records.read(&line.text, &mut events),
+            _ => self.records(&line.text, &mut events),
         };
+        let summary = &mut self.summary;
         if record == Record::Known {
             summary.format = Some(Format::JsonLines);
         } else if summary.format != Some(Format::JsonLines)
@@ -116,8 +147,21 @@ impl Parser {
             summary.broken += 1;
             summary.first_broken.get_or_insert(line.number);
         }
-        for event in events {
+        for event in events.into_iter().flat_map(|event| self.subagents.expand(event)) {
             self.conversation.push(line.number, event, sink);
         }
+    }
+
+    /// Reads one record, or a list of them as `--output-format json` prints.
+    fn records(&mut self, line: &str, events: &mut Vec<Event>) -> Record {
+        let Some(json) = Json::parse(line) else { return Record::Broken };
+        let listed = json.list().into_iter().flatten().filter_map(Json::object);
+        let mut found = Record::Unknown;
+        for record in json.object().into_iter().chain(listed) {
+            if self.claude_code.read(&record, events) || self.codex.read(&record, events) {
+                found = Record::Known;
+            }
+        }
+        found
     }
 }

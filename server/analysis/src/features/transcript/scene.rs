@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cues::CUES;
 use super::listing::{self, Listing};
-use super::turns::{Load, Sign, Turn};
+use super::turns::{Load, Opener, Sign, Turn};
 use crate::base::text::{self, Language};
 use crate::library::requests::{Origin, Request};
 use crate::library::{Entry, SkillId};
@@ -48,6 +48,10 @@ pub struct Scene {
 pub enum Offer {
     Missing(usize),
     NameOnly(usize),
+    /// No skill in the list had a description.
+    AmongNames(usize),
+    /// It was listed before a compaction, and not after.
+    Forgotten,
     /// It was listed, or nothing says that it wasn't.
     Presumed,
 }
@@ -66,17 +70,18 @@ impl Scene {
     pub fn new(analysis: &Analysis, id: SkillId, mut turn: Turn, list: Option<&Listing>) -> Self {
         let entry = analysis.entry(id);
         let is_own = |name: &str| listing::is_named(entry, name, list);
-        let is_typed = turn.command().is_some_and(is_own);
+        let is_typed = turn.typed().any(is_own);
         let real = std::mem::take(&mut turn.loads).into_iter();
         let real = real.filter(|load| is_real(analysis, load));
         let (own, mut others): (Vec<_>, Vec<_>) = real.partition(|load| is_own(&load.name));
         others.retain(|load| load.refusal.is_none());
-        let load = own.into_iter().min_by_key(|load| load.refusal.is_some());
+        let load = own.into_iter().min_by_key(|it| (it.sign != Sign::Call, it.refusal.is_some()));
+        let load = if is_typed { None } else { load.or_else(|| first_response(entry, &turn)) };
         let words = text::normalise(&turn.request);
         let stems = text::content_stems(&turn.request, entry.skill.language).into_iter().unique();
         let salience = stems.filter(|stem| !text::is_everyday(stem) && !text::is_filler(stem));
         Self {
-            load: load.or_else(|| first_response(entry, &turn)).filter(|_| !is_typed),
+            load,
             is_typed,
             others,
             offer: list.map_or(Offer::Presumed, |list| Offer::of(entry, list)),
@@ -114,9 +119,9 @@ impl Scene {
 
     /// Whether the agent had a task to choose a skill for.
     pub fn is_task(&self) -> bool {
-        let is_talk = self.turn.command().is_some() || is_small_talk(&self.turn.request);
+        let is_talk = self.turn.typed().next().is_some() || is_small_talk(&self.turn.request);
         let is_task = self.label.is_some() || !(is_talk || self.is_reproach());
-        self.turn.is_answered && !self.is_typed && is_task
+        self.turn.is_answered && self.turn.opener != Opener::Agent && !self.is_typed && is_task
     }
 
     /// The skill should fire, by the author's word or by a firm prediction.
@@ -171,7 +176,10 @@ impl Offer {
     fn of(entry: &Entry, list: &Listing) -> Self {
         match list.description(entry) {
             None if list.lacks(entry) => Self::Missing(list.line),
-            Some("") if !list.is_names_only => Self::NameOnly(list.line),
+            Some(_) if list.has_forgotten(entry) => Self::Forgotten,
+            Some(_) if list.is_names_only => Self::Presumed,
+            Some(_) if list.skills.values().all(String::is_empty) => Self::AmongNames(list.line),
+            Some("") => Self::NameOnly(list.line),
             _ => Self::Presumed,
         }
     }

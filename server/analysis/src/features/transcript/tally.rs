@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::listing::{self, Listing};
 use super::scene::{is_real, is_small_talk};
-use super::turns::Turn;
+use super::turns::{Opener, Turn};
 use crate::base::text;
 use crate::library::{SkillId, requests};
 use crate::predict::{Analysis, Query};
@@ -82,8 +82,14 @@ struct Session {
     file: Arc<str>,
     number: usize,
     loaded: Arc<FxHashSet<SkillId>>,
-    /// The line of the last listing, and the skills that it shows were on offer.
-    offer: Option<(usize, Arc<FxHashSet<SkillId>>)>,
+    offer: Option<Offer>,
+}
+
+/// The skills that the last listing shows were on offer.
+struct Offer {
+    /// The listing's line, and how many of its skills are forgotten.
+    version: (usize, usize),
+    skills: Arc<FxHashSet<SkillId>>,
 }
 
 /// A request that isn't routed yet.
@@ -124,16 +130,17 @@ impl<'a> Tally<'a> {
         let is_new = key.is_none_or(|key| self.counted.insert(key));
         let step = usize::from(is_new);
 
-        let typed = turn.command().and_then(|name| listing::find(analysis, name, list));
-        if let Some(id) = typed {
+        let typed = turn.typed().filter_map(|name| listing::find(analysis, name, list));
+        let typed = typed.unique().collect_vec();
+        for &id in &typed {
             self.usage.skills[id].typed += step;
             Arc::make_mut(&mut self.session.loaded).insert(id);
         }
         let loads = turn.loads.iter().filter(|it| it.refusal.is_none() && is_real(analysis, it));
-        let loads = loads.filter(|load| Some(load.name.as_str()) != turn.command()).collect_vec();
+        let loads = loads.filter(|load| turn.typed().all(|name| name != load.name)).collect_vec();
         for load in &loads {
             match listing::find(analysis, &load.name, list) {
-                Some(id) if Some(id) == typed => {}
+                Some(id) if typed.contains(&id) => {}
                 Some(id) => {
                     self.usage.skills[id].fired += step;
                     Arc::make_mut(&mut self.session.loaded).insert(id);
@@ -145,8 +152,20 @@ impl<'a> Tally<'a> {
             }
         }
 
-        if !is_new || !turn.is_answered || turn.request.is_empty() || turn.command().is_some() {
+        // A load may answer the request that the agent was still working on.
+        if turn.opener == Opener::Queued
+            && let Some(earlier) = self.waiting.last_mut()
+            && (&earlier.miss.file, earlier.miss.turn + 1) == (file, turn.number)
+        {
+            earlier.loaded = self.session.loaded.clone();
+        }
+
+        let is_typed = turn.typed().next().is_some();
+        if !is_new || !turn.is_answered || turn.request.is_empty() || is_typed {
             return;
+        }
+        if self.waiting.len() == BATCH {
+            self.route();
         }
         self.usage.requests += 1;
         let miss = Miss {
@@ -158,12 +177,11 @@ impl<'a> Tally<'a> {
             probability: 0.0,
             is_saved: false,
         };
-        let offered = self.session.offer.as_ref().filter(|_| list.is_some_and(|it| it.is_whole));
-        let offered = offered.map(|(_, offered)| offered.clone());
+        let offered = match &self.session.offer {
+            Some(offer) if list.is_some_and(|list| list.is_whole) => Some(offer.skills.clone()),
+            _ => None,
+        };
         self.waiting.push(Waiting { miss, loaded: self.session.loaded.clone(), offered });
-        if self.waiting.len() == BATCH {
-            self.route();
-        }
     }
 
     pub fn finish(mut self) -> Usage {
@@ -172,17 +190,18 @@ impl<'a> Tally<'a> {
     }
 
     fn note_offer(&mut self, list: &Listing) {
-        if self.session.offer.as_ref().is_some_and(|(line, _)| *line == list.line) {
+        let version = (list.line, list.forgotten.len());
+        if self.session.offer.as_ref().is_some_and(|offer| offer.version == version) {
             return;
         }
         let analysis = self.analysis;
-        let listed =
-            list.skills.keys().filter_map(|name| listing::find(analysis, name, Some(list)));
+        let names = list.skills.keys().filter(|name| !list.forgotten.contains(*name));
+        let listed = names.filter_map(|name| listing::find(analysis, name, Some(list)));
         let unlisted = analysis.ids().filter(|&id| list.never_shows(analysis.entry(id)));
         let offered: FxHashSet<SkillId> = listed.chain(unlisted).collect();
         offered.iter().for_each(|&id| self.usage.skills[id].was_offered = true);
         self.usage.has_listings |= list.is_whole;
-        self.session.offer = Some((list.line, Arc::new(offered)));
+        self.session.offer = Some(Offer { version, skills: Arc::new(offered) });
     }
 
     fn route(&mut self) {

@@ -181,10 +181,81 @@ fn a_call_that_the_host_refuses_is_a_miss() {
 
 #[test]
 fn a_namesake_from_a_plugin_is_another_skill() {
-    let records = [user("when is low tide?"), load("sea:tides")];
+    let after = |list: &[Value]| {
+        mode(&[list, &[user("when is low tide?"), load("sea:tides")]].concat(), &[])
+    };
+    assert_eq!(after(&[]), Some(Mode::F4));
+    assert_eq!(
+        after(&[offer("- tides: Tide times.\n- sea:tides: Sea levels.", true)]),
+        Some(Mode::F4)
+    );
+    // Its description shows that it is this skill, installed as a plugin.
+    assert_eq!(after(&[offer(&format!("- sea:tides: {TIDES}"), true)]), None);
+}
+
+#[test]
+fn a_listed_name_may_have_another_beside_it() {
+    let content = "- a (b: c): One.\n- not a skill\n- sea:d (e)\n- f g: Two: three.\n- h:";
+    let names = ["a", "sea:d", "f g", "h"].map(String::from);
+    let listing = Listing::parse(content, Some(names.to_vec()), None);
+    assert!(listing.is_whole);
+    assert_eq!(
+        names.map(|name| listing.skills[&name].clone()),
+        ["One. - not a skill", "", "Two: three.", ""]
+    );
+}
+
+#[test]
+fn a_load_may_answer_the_request_before_a_queued_one() {
+    let queued = attachment(json!({"type": "queued_command", "prompt": "keep the answer short"}));
+    let records = [user("when is low tide?"), call("Bash", json!({})), queued, load("tides")];
+    assert_eq!(outline(lines(&records)), ["when is low tide? → ", "keep the answer short → tides"]);
     assert_eq!(mode(&records, &[]), None);
-    let both = offer("- tides: Tide times.\n- sea:tides: Sea levels.", true);
-    assert_eq!(mode(&[&[both], &records[..]].concat(), &[]), Some(Mode::F4));
+}
+
+#[test]
+fn a_subagent_that_the_session_never_names_belongs_to_its_request() {
+    let asked = |text: &str, id: &str| json!({"type": "user", "promptId": id, "message": {"content": text}});
+    let mut aside = [asked("look it up", "1"), load("tides")];
+    aside.iter_mut().for_each(|record| record["isSidechain"] = true.into());
+    let mut subagent = Reader::default();
+    subagent.feed(lines(&aside).as_bytes(), &mut |_, _| {});
+    let mut reader = Reader::default();
+    reader.add_subagent("nested", subagent);
+    let session =
+        lines(&[asked("tide?", "1"), reply("Noon."), asked("thanks", "2"), reply("Fine.")]);
+    let mut loads = Vec::new();
+    reader.feed(session.as_bytes(), &mut |turn, _| loads.push(turn.loads.len()));
+    reader.finish(&mut |turn, _| loads.push(turn.loads.len()));
+    assert_eq!(loads, [1, 0]);
+}
+
+/// The pinned Claude Code lists its skills again, so this can't be cut from its files.
+#[test]
+fn a_list_that_is_not_sent_after_a_compaction_is_the_root_cause() {
+    let list = offer("- tides: Tide times.", true);
+    let compaction = json!({"type": "system", "subtype": "compact_boundary"});
+    let before = [list.clone(), user("hello"), reply("Hello."), compaction];
+    let after = [user("when is low tide?"), reply("No idea.")];
+    assert_eq!(cause(&[&before[..], &after].concat()), "not-relisted");
+    assert_ne!(cause(&[&before[..], &[list], &after].concat()), "not-relisted");
+}
+
+#[test]
+fn an_older_codex_rollout_has_raw_calls() {
+    let record = |kind: &str, payload: Value| json!({"type": kind, "payload": payload});
+    let run = |id: &str, arguments: Value, output: &str| {
+        let call =
+            json!({"type": "function_call", "call_id": id, "arguments": arguments.to_string()});
+        let output = json!({"type": "function_call_output", "call_id": id, "output": output});
+        [call, output].map(|payload| record("response_item", payload))
+    };
+    let records = [
+        &[record("event_msg", json!({"type": "user_message", "message": "tide?"}))][..],
+        &run("1", json!({"command": ["bash", "-lc", "cat tides/SKILL.md"]}), "Exit code: 0"),
+        &run("2", json!({"cmd": "cat knots/SKILL.md"}), "Process exited with code 1"),
+    ];
+    assert_eq!(outline(lines(&records.concat())), ["tide? → tides"]);
 }
 
 #[test]

@@ -26,6 +26,9 @@ pub struct Turn {
     pub id: Option<String>,
     /// On one line. Empty when the transcript doesn't record it, as `stream-json` may not.
     pub request: String,
+    pub opener: Opener,
+    /// The skills that the user named in the request, for the host to load.
+    pub named: Vec<String>,
     pub is_answered: bool,
     /// Pasted text shows a load only where it happens to say so.
     pub is_pasted: bool,
@@ -35,6 +38,17 @@ pub struct Turn {
     pub loads: Vec<Load>,
     /// The last one before the reply.
     pub compaction: Option<Compaction>,
+}
+
+/// What opened a turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Opener {
+    #[default]
+    Request,
+    /// A request typed while the agent worked, so a load may still answer the one before.
+    Queued,
+    /// Another agent's message. The turn has no request.
+    Agent,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -86,6 +100,11 @@ impl Turn {
         let name = self.request.strip_prefix('/')?.split(' ').next()?;
         (!name.is_empty() && !name.contains(['/', '.'])).then_some(name)
     }
+
+    /// The skills that the user chose, as `/name` or `$name`.
+    pub fn typed(&self) -> impl Iterator<Item = &str> {
+        self.command().into_iter().chain(self.named.iter().map(String::as_str))
+    }
 }
 
 #[derive(Default)]
@@ -95,6 +114,8 @@ pub(super) struct Conversation {
     /// In the open turn: the calls of other tools, and the skills that were edited.
     calls: usize,
     edited: Vec<String>,
+    /// Whether the last message to the agent was another agent's.
+    is_relayed: bool,
     listing: Option<Listing>,
     /// A listing that came too late for the open turn.
     next_listing: Option<Listing>,
@@ -108,17 +129,31 @@ pub(super) struct Conversation {
 impl Conversation {
     pub fn push(&mut self, line: usize, event: Event, sink: &mut Sink<'_>) {
         match event {
-            Event::Request { text, id } => {
-                self.close(sink);
-                let turn = self.turn(line);
-                turn.request = clip(&text, LONGEST_REQUEST);
-                turn.id = id.map(|id| clip(&id, LONGEST_NAME));
+            Event::Request { text, id } => self.request(line, &text, id, Opener::Request, sink),
+            // The agent reads together all that it hasn't answered.
+            Event::Queued { text, .. } if self.open.is_some() && !self.is_answered() => {
+                append(&mut self.turn(line).request, &text, LONGEST_REQUEST)
             }
+            Event::Queued { text, id } => self.request(line, &text, id, Opener::Queued, sink),
+            Event::Relayed => self.is_relayed = self.open.is_none() || self.is_answered(),
+            Event::Typed(name) => {
+                let named = &mut self.turn(line).named;
+                if named.len() < MOST_LOADS {
+                    named.push(clip(&name, LONGEST_NAME));
+                }
+            }
+            Event::Prompt(_) | Event::Delegated(_) => {}
             Event::MoreRequest(text) => {
                 append(&mut self.turn(line).request, &text, LONGEST_REQUEST)
             }
             Event::Reply(text) => append(&mut self.answer(line).reply, &text, LONGEST_REPLY),
-            Event::Load { name, sign, call } => self.load(line, &name, sign, call),
+            Event::Load { name, sign, call } => {
+                if self.is_relayed {
+                    self.close(sink);
+                    self.turn(line).opener = Opener::Agent;
+                }
+                self.load(line, &name, sign, call);
+            }
             Event::Edit(name) => {
                 self.calls += 1;
                 if self.edited.len() < MOST_LOADS {
@@ -129,13 +164,16 @@ impl Conversation {
             Event::Refusal { call, message } => {
                 let loads = self.open.iter_mut().flat_map(|turn| &mut turn.loads);
                 for load in loads.filter(|load| load.call.as_ref() == Some(&call)) {
-                    load.refusal = Some(clip(&message, LONGEST_NAME));
+                    // A script may print the skill's file, and then fail at something else.
+                    if load.sign != Sign::Read || !message.contains("description:") {
+                        load.refusal = Some(clip(&message, LONGEST_NAME));
+                    }
                 }
             }
             Event::Offer { listing, is_update } => {
                 self.offer(Listing { line, ..listing }, is_update)
             }
-            Event::Compaction => self.compaction = Some(Compaction { line, restored: None }),
+            Event::Compaction => self.compact(line),
             Event::Restored(names) => {
                 let kept = names.iter().map(|name| clip(name, LONGEST_NAME));
                 let restored = (names.len() <= MOST_LOADS).then(|| kept.collect());
@@ -148,7 +186,8 @@ impl Conversation {
                     self.close(sink);
                 }
                 self.session += usize::from(self.answered > 0);
-                (self.session_id, self.compaction) = (id, None);
+                self.session_id = id;
+                self.compaction = None;
             }
             Event::Start(_) => {}
             Event::End => self.close(sink),
@@ -158,6 +197,33 @@ impl Conversation {
     pub fn finish(mut self, summary: Summary, sink: &mut Sink<'_>) -> Summary {
         self.close(sink);
         Summary { turns: self.turns, answered: self.answered, listing: self.listing, ..summary }
+    }
+
+    fn request(
+        &mut self,
+        line: usize,
+        text: &str,
+        id: Option<String>,
+        opener: Opener,
+        sink: &mut Sink<'_>,
+    ) {
+        self.close(sink);
+        let turn = self.turn(line);
+        turn.request = clip(text, LONGEST_REQUEST);
+        turn.id = id.map(|id| clip(&id, LONGEST_NAME));
+        turn.opener = opener;
+    }
+
+    /// A transcript that records the list also records what the host puts back.
+    fn compact(&mut self, line: usize) {
+        let latest = self.next_listing.as_ref().or(self.listing.as_ref());
+        let recorded = latest.filter(|listing| !listing.is_names_only).cloned();
+        let restored = recorded.is_some().then(Vec::new);
+        self.compaction = Some(Compaction { line, restored });
+        if let Some(mut listing) = recorded {
+            listing.forgotten = listing.skills.keys().cloned().collect();
+            self.offer(listing, false);
+        }
     }
 
     fn is_answered(&self) -> bool {
@@ -174,7 +240,8 @@ impl Conversation {
         if !self.is_answered() {
             let compaction = self.compaction.clone();
             let turn = self.turn(line);
-            (turn.is_answered, turn.compaction) = (true, compaction);
+            turn.is_answered = true;
+            turn.compaction = compaction;
         }
         self.turn(line)
     }
@@ -184,9 +251,12 @@ impl Conversation {
         let after_calls = self.calls;
         let call = call.filter(|call| call.len() < LONGEST_NAME);
         let loads = &mut self.answer(line).loads;
-        // A second try replaces one that failed, and a call replaces a weaker sign.
-        let is_outdone =
-            |it: &Load| it.refusal.is_some() || (sign == Sign::Call && it.sign != sign);
+        // A second try replaces one that failed, and a call replaces a weaker sign. To read the
+        // file doesn't make up for a call that was refused.
+        let is_outdone = |it: &Load| match (it.sign, sign) {
+            (Sign::Call, Sign::Call) | (Sign::Read, Sign::Read) => it.refusal.is_some(),
+            (_, new) => new == Sign::Call,
+        };
         loads.retain(|load| load.name != name || !is_outdone(load));
         if !name.is_empty() && loads.len() < MOST_LOADS && loads.iter().all(|it| it.name != name) {
             loads.push(Load { name, line, sign, after_calls, refusal: None, call });
@@ -213,13 +283,16 @@ impl Conversation {
                 let is_no_load = load.refusal.is_some() || self.edited.contains(&load.name);
                 load.sign != Sign::Read || !(is_authoring || is_no_load)
             });
-            (turn.session, turn.is_pasted) = (self.session, self.is_pasted);
+            turn.session = self.session;
+            turn.is_pasted = self.is_pasted;
             self.turns += 1;
             self.answered += usize::from(turn.is_answered);
             sink(turn, self.listing.as_ref());
         }
         self.listing = self.next_listing.take().or(self.listing.take());
-        (self.calls, self.edited) = (0, Vec::new());
+        self.calls = 0;
+        self.edited.clear();
+        self.is_relayed = false;
     }
 }
 

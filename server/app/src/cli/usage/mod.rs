@@ -3,6 +3,7 @@
 mod report;
 mod write;
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -88,7 +89,7 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-/// Each file that `paths` name or hold, once.
+/// Each file that `paths` name or hold, once. A subagent's file is read with its session.
 fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -102,6 +103,8 @@ fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     let real = |file: &PathBuf| dunce::canonicalize(file).unwrap_or_else(|_| file.clone());
+    let all: HashSet<PathBuf> = files.iter().map(real).collect();
+    files.retain(|file| transcripts::session_of(file).is_none_or(|it| !all.contains(&real(&it))));
     Ok(files.into_iter().unique_by(real).collect())
 }
 

@@ -20,19 +20,58 @@ const EXTENSIONS: [&str; 6] = ["jsonl", "ndjson", "json", "txt", "md", "log"];
 /// The folders beside Claude Code's transcripts that hold other text.
 const OTHER_FOLDERS: [&str; 3] = ["tool-results", "memory", ".git"];
 
-/// Reads a file, or standard input for `-`. `progress` hears how many bytes each step read.
+const SUBAGENTS: &str = "subagents";
+
+/// Reads a file with its subagents' files, or standard input for `-`. `progress` hears how many
+/// bytes of the file each step read.
 pub fn stream(path: &Path, progress: impl Fn(usize), sink: &mut Sink<'_>) -> Result<Summary> {
     ensure!(!path.is_dir(), "{} is a folder; `usage` reads those", path.display());
+    let mut reader = Reader::default();
+    for (id, file) in subagents(path) {
+        let mut subagent = Reader::default();
+        match feed(&mut subagent, &file, |_| {}, &mut |_, _| {}) {
+            Ok(()) => warn_of_broken_lines(&file, &reader.add_subagent(&id, subagent)),
+            Err(error) => output::warning(format_args!("{error:#}")),
+        }
+    }
+    feed(&mut reader, path, progress, sink)?;
+    Ok(reader.finish(sink))
+}
+
+/// The id and file of each subagent of the Claude Code session in `SESSION.jsonl`.
+fn subagents(session: &Path) -> Vec<(String, PathBuf)> {
+    let folder = session.with_extension("").join(SUBAGENTS);
+    if !folder.is_dir() {
+        return Vec::new();
+    }
+    let id = |file: &Path| {
+        let name = file.file_name()?.to_str()?;
+        Some(name.strip_prefix("agent-")?.strip_suffix(".jsonl")?.to_owned())
+    };
+    find(&folder).into_iter().filter_map(|file| Some((id(&file)?, file))).collect()
+}
+
+/// The session file that [`stream`] reads `file` with, if `file` is a subagent's.
+pub fn session_of(file: &Path) -> Option<PathBuf> {
+    let folder = file.ancestors().find(|folder| folder.ends_with(SUBAGENTS))?;
+    Some(folder.parent()?.with_added_extension("jsonl"))
+}
+
+fn feed(
+    reader: &mut Reader,
+    path: &Path,
+    progress: impl Fn(usize),
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
     let mut input: Box<dyn Read> = match path == Path::new("-") {
         true => Box::new(io::stdin().lock()),
         false => Box::new(File::open(path).with_context(unreadable)?),
     };
-    let mut reader = Reader::default();
     let mut buffer = vec![0; 256 << 10];
     loop {
         match input.read(&mut buffer) {
-            Ok(0) => return Ok(reader.finish(sink)),
+            Ok(0) => return Ok(()),
             Ok(length) => {
                 reader.feed(&buffer[..length], sink);
                 progress(length);
@@ -49,7 +88,7 @@ pub fn fault(path: &Path, summary: &Summary) -> Option<String> {
         (1.., ..) => return None,
         (_, 1.., _) => "no request in it has a reply".to_owned(),
         (.., Some(_)) => format!("it has no message, and {}", count(summary.broken, "broken line")),
-        _ => "expected a Claude Code transcript or stream-json, with one JSON object a line, or \
+        _ => "expected a transcript of Claude Code or Codex, with one JSON object a line, or \
               text with `User:` and `Assistant:` turns"
             .to_owned(),
     };

@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
 use regex::Regex;
 
+use super::content::{blocks, text_of, within};
 use super::event::Event;
 use super::json::{Json, Object};
 use super::listing::Listing;
+use super::shell;
 use super::turns::Sign;
-use crate::hosts::discovery::is_skill_file;
 
 /// The flags of a `user` record that the host wrote.
 const NOT_TYPED: [&str; 3] = ["isMeta", "isSynthetic", "isVisibleInTranscriptOnly"];
@@ -28,14 +28,6 @@ static HOST_TAGS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?s)<{tag}>.*?(?:</{tag}>|$)")).expect("a valid pattern")
 });
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Record {
-    Known,
-    /// JSON of a type that says nothing here.
-    Unknown,
-    Broken,
-}
-
 #[derive(Default)]
 pub struct Records {
     /// The id and the input so far of a `Skill` call that comes in pieces.
@@ -43,20 +35,8 @@ pub struct Records {
 }
 
 impl Records {
-    /// Reads one record, or a list of them as `--output-format json` prints.
-    pub fn read(&mut self, line: &str, events: &mut Vec<Event>) -> Record {
-        let Some(json) = Json::parse(line) else { return Record::Broken };
-        let listed = json.list().into_iter().flatten().filter_map(Json::object);
-        let mut found = Record::Unknown;
-        for record in json.object().into_iter().chain(listed) {
-            if self.record(&record, events) {
-                found = Record::Known;
-            }
-        }
-        found
-    }
-
-    fn record(&mut self, record: &Object<'_>, events: &mut Vec<Event>) -> bool {
+    /// Whether the record is one of Claude Code's.
+    pub fn read(&mut self, record: &Object<'_>, events: &mut Vec<Event>) -> bool {
         // Of a subagent, only the skills that it loads matter.
         let is_aside =
             record.flag("isSidechain") == Some(true) || record.get("parent_tool_use_id").is_some();
@@ -64,21 +44,25 @@ impl Records {
         match record.text("type").as_deref() {
             Some("user") => user(record, &mut found),
             Some("assistant") => assistant(record, &mut found),
-            Some("attachment") => found.extend(attachment(&record.object("attachment"))),
+            Some("attachment") => found.extend(attachment(record)),
             Some("system") => system(record, &mut found),
-            Some("stream_event") => found.extend(self.piece(&record.object("event"))),
+            Some("stream_event") => {
+                found.extend(self.piece(&record.object("event")).into_iter().flatten())
+            }
             Some("result") => found.push(Event::End),
             _ => return false,
         }
         events.extend(found.into_iter().filter_map(|event| match event {
-            Event::Load { .. } | Event::Refusal { .. } | Event::Edit(_) => Some(event),
+            Event::Load { .. } | Event::Refusal { .. } | Event::Edit(_) | Event::Prompt(_) => {
+                Some(event)
+            }
             Event::Reply(_) if is_aside => Some(Event::Reply(String::new())),
             _ => (!is_aside).then_some(event),
         }));
         true
     }
 
-    fn piece(&mut self, event: &Object<'_>) -> Option<Event> {
+    fn piece(&mut self, event: &Object<'_>) -> Option<Vec<Event>> {
         match event.text("type")?.as_str() {
             "content_block_start" => {
                 let block = event.object("content_block");
@@ -93,44 +77,51 @@ impl Records {
             }
             "content_block_stop" => {
                 let (call, input) = self.partial.take()?;
-                Some(tool("Skill", &Json::parse(&input)?.object()?, call))
+                Some(tool("Skill", &Json::parse(&input)?.object()?, call, ""))
             }
             _ => None,
         }
     }
 }
 
-/// The blocks of some content, each with its type.
-fn blocks<'a>(content: Option<Json<'a>>) -> impl Iterator<Item = (String, Object<'a>)> {
-    let blocks = content.and_then(Json::list).into_iter().flatten().filter_map(Json::object);
-    blocks.filter_map(|block| Some((block.text("type")?, block)))
-}
-
-/// Content that is a string, or else its text blocks.
-fn text_of(content: Option<Json<'_>>) -> String {
-    content.and_then(Json::text).unwrap_or_else(|| {
-        let texts = blocks(content).filter(|(kind, _)| kind == "text");
-        texts.filter_map(|(_, block)| block.text("text")).join("\n")
-    })
-}
-
 fn user(record: &Object<'_>, events: &mut Vec<Event>) {
+    events.extend(record.text("promptId").map(Event::Prompt));
+    events.extend(record.object("toolUseResult").text("agentId").map(Event::Delegated));
     let content = record.object("message").get("content");
-    let mut is_typed = !NOT_TYPED.iter().any(|flag| record.flag(flag) == Some(true));
+    let mut is_result = false;
     for (_, result) in blocks(content).filter(|(kind, _)| kind == "tool_result") {
-        is_typed = false;
-        let failed = result.text("tool_use_id").filter(|_| result.flag("is_error") == Some(true));
-        events.extend(failed.map(|call| {
+        is_result = true;
+        if let Some(call) = result.text("tool_use_id")
+            && result.flag("is_error") == Some(true)
+        {
             let message = text_of(result.get("content"));
             let message = within(&message, "tool_use_error").unwrap_or(&message).to_owned();
-            Event::Refusal { call, message }
-        }));
+            events.push(Event::Refusal { call, message });
+        }
     }
     if record.flag("isCompactSummary") == Some(true) {
         events.push(Event::Compaction);
-    } else if is_typed {
-        let text = typed(&text_of(content));
-        events.extend(text.map(|text| Event::Request { text, id: record.text("uuid") }));
+    } else if !is_result {
+        let id = record.text("uuid");
+        events.extend(message(record, &text_of(content), |text| Event::Request { text, id }));
+    }
+}
+
+/// The event for a message to the agent. `request` makes it if the user wrote the message.
+fn message(
+    record: &Object<'_>,
+    text: &str,
+    request: impl FnOnce(String) -> Event,
+) -> Option<Event> {
+    match record.object("origin").text("kind").as_deref() {
+        None if text.trim_start().starts_with("<teammate-message") => Some(Event::Relayed),
+        None | Some("human") => {
+            let is_hosts = NOT_TYPED.iter().any(|flag| record.flag(flag) == Some(true));
+            if is_hosts { None } else { typed(text).map(request) }
+        }
+        // The agent goes on with work that it began.
+        Some("task-notification" | "auto-continuation") => None,
+        Some(_) => Some(Event::Relayed),
     }
 }
 
@@ -138,16 +129,14 @@ fn user(record: &Object<'_>, events: &mut Vec<Event>) {
 fn typed(text: &str) -> Option<String> {
     let text = HOST_TAGS.replace_all(text, "");
     let text = text.trim();
-    if let Some(name) = within(text, "command-name").filter(|_| text.starts_with("<command-")) {
+    if text.starts_with("<command-")
+        && let Some(name) = within(text, "command-name")
+    {
         let arguments = within(text, "command-args").unwrap_or_default();
         return Some(format!("/{} {arguments}", name.trim().trim_start_matches('/')));
     }
     let is_hosts = HOST_OPENINGS.iter().any(|opening| text.starts_with(opening));
     (!text.is_empty() && !is_hosts).then(|| text.to_owned())
-}
-
-fn within<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    Some(text.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0)
 }
 
 fn assistant(record: &Object<'_>, events: &mut Vec<Event>) {
@@ -159,32 +148,43 @@ fn assistant(record: &Object<'_>, events: &mut Vec<Event>) {
     events.push(Event::Reply(text_of(content)));
     for (_, call) in blocks(content).filter(|(kind, _)| kind == "tool_use") {
         let name = call.text("name").unwrap_or_default();
-        events.push(tool(&name, &call.object("input"), call.text("id")));
+        let folder = record.text("cwd").unwrap_or_default();
+        events.extend(tool(&name, &call.object("input"), call.text("id"), &folder));
     }
 }
 
-fn tool(tool: &str, input: &Object<'_>, call: Option<String>) -> Event {
-    let owner = || {
-        let path = input.text("file_path")?;
-        let mut parts = path.rsplit(['/', '\\']);
-        parts.next().filter(|file| is_skill_file(file)).and(parts.next()).map(str::to_owned)
-    };
+fn tool(tool: &str, input: &Object<'_>, call: Option<String>, folder: &str) -> Vec<Event> {
+    let owner = || shell::owner(&input.text("file_path")?);
     let event = match tool {
         "Skill" => (input.text("skill").or_else(|| input.text("command")))
             .map(|name| Event::Load { name, sign: Sign::Call, call }),
         "Read" => owner().map(|name| Event::Load { name, sign: Sign::Read, call }),
         "Edit" | "MultiEdit" | "Write" => owner().map(Event::Edit),
+        "Bash" | "PowerShell" => {
+            let script = input.text("command").unwrap_or_default();
+            return shell::events(&script, folder, call.as_deref());
+        }
         _ => None,
     };
-    event.unwrap_or(Event::Work)
+    vec![event.unwrap_or(Event::Work)]
 }
 
-fn attachment(attachment: &Object<'_>) -> Option<Event> {
+fn attachment(record: &Object<'_>) -> Option<Event> {
+    let attachment = record.object("attachment");
     match attachment.text("type")?.as_str() {
-        "skill_listing" => Some(Event::Offer {
-            listing: Listing::parse(&attachment.text("content")?, attachment.number("skillCount")),
-            is_update: attachment.flag("isInitial") == Some(false),
-        }),
+        "skill_listing" => {
+            let content = attachment.text("content")?;
+            let names = attachment.names("names");
+            Some(Event::Offer {
+                listing: Listing::parse(&content, names, attachment.number("skillCount")),
+                is_update: attachment.flag("isInitial") == Some(false),
+            })
+        }
+        "queued_command" if attachment.text("commandMode").is_none_or(|mode| mode == "prompt") => {
+            let id = record.text("uuid");
+            let text = text_of(attachment.get("prompt"));
+            message(&attachment, &text, |text| Event::Queued { text, id })
+        }
         "invoked_skills" => attachment.names("skills").map(Event::Restored),
         _ => None,
     }

@@ -31,7 +31,7 @@ static MINILM: Pinned = Pinned {
 };
 
 /// The files of [`MINILM`], which a fresh machine downloads here.
-fn real_files() -> Files {
+pub fn real_files() -> Files {
     Store::from_env().fetch(&MINILM, &|_| {}).unwrap()
 }
 

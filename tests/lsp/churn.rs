@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -38,11 +38,17 @@ pub struct Churn {
     random: TestRng,
     /// How many folders each name can have.
     variants: usize,
+    /// Where skills go, from the editor's root.
+    pub places: Vec<PathBuf>,
+    /// Whether some steps make a link to a skill's folder or file.
+    pub makes_links: bool,
 }
 
 impl Churn {
     pub fn new(seed: u8, variants: usize) -> Self {
-        Self { random: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), variants }
+        let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
+        let places = ["skills", "skills", "skills", ".claude/skills"].map(PathBuf::from).into();
+        Self { random, variants, places, makes_links: false }
     }
 
     fn below(&mut self, limit: usize) -> usize {
@@ -54,15 +60,15 @@ impl Churn {
     }
 
     fn file(&mut self, editor: &Editor) -> PathBuf {
-        let (place, name) =
-            (self.pick(&["skills", "skills", "skills", ".claude/skills"]), self.pick(&NAMES));
+        let place = self.below(self.places.len());
+        let name = self.pick(&NAMES);
         let suffix = Some(self.below(self.variants))
             .filter(|&n| n > 0)
             .map_or_else(String::new, |n| format!("-{n}"));
-        editor.root.join(format!("{place}/{name}{suffix}/SKILL.md"))
+        editor.root.join(&self.places[place]).join(format!("{name}{suffix}/SKILL.md"))
     }
 
-    fn text(&mut self, file: &std::path::Path) -> String {
+    fn text(&mut self, file: &Path) -> String {
         let name = file.parent().unwrap().file_name().unwrap().to_str().unwrap();
         let name = if self.below(8) == 0 { self.pick(&NAMES) } else { name };
         let description: Vec<&str> = (0..=self.below(3)).map(|_| self.pick(&SENTENCES)).collect();
@@ -84,12 +90,31 @@ impl Churn {
     /// Writes a random skill to disk.
     pub fn create(&mut self, editor: &Editor) {
         let file = self.file(editor);
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(&file, self.text(&file)).unwrap();
+        write(&file, &self.text(&file));
+    }
+
+    /// Makes a link to a skill's folder or to its file. The skill may not exist yet.
+    #[cfg(unix)]
+    fn link(&mut self, editor: &Editor) {
+        let mut link = self.file(editor);
+        let mut target = self.file(editor);
+        if self.below(3) > 0 {
+            link.pop();
+            target.pop();
+        }
+        if target != link && !target.is_symlink() && !target.parent().unwrap().is_symlink() {
+            // Either fails where the place is taken.
+            let _ = fs::create_dir_all(link.parent().unwrap());
+            let _ = std::os::unix::fs::symlink(target, link);
+        }
     }
 
     /// One edit, opening, closing, creation, renaming, deletion or cancelled request.
     pub fn step(&mut self, editor: &mut Editor) {
+        #[cfg(unix)]
+        if self.makes_links && self.below(6) == 0 {
+            return self.link(editor);
+        }
         let open: Vec<PathBuf> = editor.buffers.keys().cloned().collect();
         let (buffer, file) = (open.get(self.below(open.len().max(1))), self.file(editor));
         let folder = file.parent().unwrap();
@@ -123,12 +148,29 @@ impl Churn {
     }
 }
 
-/// Saves every buffer, so that `check` reads what the server does.
+/// Writes a file, and first removes a link that leads nowhere from its way.
+fn write(file: &Path, text: &str) {
+    for path in [file.parent().unwrap(), file] {
+        if path.is_symlink() && !path.exists() {
+            fs::remove_file(path).unwrap();
+        }
+    }
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, text).unwrap();
+}
+
+/// Saves every buffer, so that `check` reads what the server does. As in an editor, a tab whose
+/// file was saved from another tab is then read again.
 pub fn save_all(editor: &mut Editor) {
     for (file, (_, text)) in editor.buffers.clone() {
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(&file, text).unwrap();
+        write(&file, &text);
         editor.notify("textDocument/didSave", json!({"textDocument": {"uri": uri(&file)}}));
+    }
+    for (file, (_, text)) in editor.buffers.clone() {
+        let saved = fs::read_to_string(&file).unwrap();
+        if saved != text {
+            editor.change(&file, &saved);
+        }
     }
 }
 
@@ -138,8 +180,9 @@ pub fn published(editor: &Editor) -> BTreeSet<String> {
         params["diagnostics"].as_array().unwrap().iter().map(move |found| (file, found))
     });
     let lines = all.map(|(file, found)| {
-        let path = file.strip_prefix(&editor.root).unwrap().to_str().unwrap().replace('\\', "/");
-        let Ok(text) = fs::read_to_string(file) else { return format!("{path} is gone, but has {found}") };
+        let path = file.strip_prefix(&editor.root).unwrap_or(file).to_str().unwrap().replace('\\', "/");
+        // A link that leads nowhere is an unreadable skill, with no text.
+        let text = fs::read_to_string(file).unwrap_or_default();
         let range = ["start", "end"].map(|end| {
             let before = &text[..offset(&text, &found["range"][end])];
             json!({"line": before.matches('\n').count() + 1, "column": before.rsplit('\n').next().unwrap().chars().count() + 1})
@@ -154,8 +197,8 @@ pub fn published(editor: &Editor) -> BTreeSet<String> {
 pub fn checked(report: &Value) -> BTreeSet<String> {
     let lines = report["diagnostics"].as_array().unwrap().iter().map(|found| {
         let range = [&found["range"]["start"], &found["range"]["end"]];
-        json!([found["path"], found["rule"], found["severity"], range, found["message"]])
-            .to_string()
+        let message = found["message"].as_str().unwrap().replace('\n', " ");
+        json!([found["path"], found["rule"], found["severity"], range, message]).to_string()
     });
     lines.collect()
 }

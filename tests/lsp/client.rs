@@ -103,7 +103,10 @@ impl Editor {
             },
             "window": {"workDoneProgress": true, "showDocument": {"support": true}},
         });
-        let params = json!({"capabilities": capabilities, "workspaceFolders": folders, "initializationOptions": settings});
+        self.initialize_with(json!({"capabilities": capabilities, "workspaceFolders": folders, "initializationOptions": settings}));
+    }
+
+    pub fn initialize_with(&mut self, params: Value) {
         self.request("initialize", params);
         self.notify("initialized", json!({}));
     }
@@ -248,17 +251,15 @@ impl Editor {
 
     /// Makes a workspace edit as an editor does, opening the files that it changes.
     pub fn apply(&mut self, edit: &Value) {
-        for change in edit["documentChanges"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|change| change.get("edits").is_some())
-        {
+        for change in edit["documentChanges"].as_array().unwrap() {
+            if change["kind"] == "rename" {
+                self.move_path(&file_of(&change["oldUri"]), &file_of(&change["newUri"]));
+                continue;
+            }
             let file = file_of(&change["textDocument"]["uri"]);
-            assert_eq!(
-                change["textDocument"]["version"].as_i64(),
-                self.buffers.get(&file).map(|(version, _)| *version)
-            );
+            if let Some(version) = change["textDocument"]["version"].as_i64() {
+                assert_eq!(version, self.buffers[&file].0);
+            }
             if !self.buffers.contains_key(&file) {
                 self.open(&file);
             }
@@ -271,6 +272,27 @@ impl Editor {
             edits.into_iter().rev().for_each(|(span, new)| text.replace_range(span, new));
             self.change(&file, &text);
         }
+    }
+
+    /// Moves a file or a folder, and the buffers in it.
+    fn move_path(&mut self, from: &Path, to: &Path) {
+        fs::rename(from, to).unwrap();
+        for (file, (_, text)) in self.buffers.clone() {
+            if let Ok(rest) = file.strip_prefix(from) {
+                let moved: PathBuf = to.join(rest).components().collect();
+                self.close(&file);
+                self.open(&moved);
+                self.change(&moved, &text);
+            }
+        }
+    }
+
+    /// The messages that the server has shown, a line each.
+    pub fn told(&self) -> String {
+        let shown = self.heard.iter().filter(|message| message["method"] == "window/showMessage");
+        shown
+            .map(|message| format!("{}\n", message["params"]["message"].as_str().unwrap()))
+            .collect()
     }
 
     pub fn span(&self, path: impl AsRef<Path>, range: &Value) -> std::ops::Range<usize> {

@@ -1,4 +1,4 @@
-//! Hovers, lenses, completion, navigation and rename.
+//! Hovers, lenses, completion and navigation.
 
 use serde_json::{Value, json};
 
@@ -133,30 +133,4 @@ fn navigates_to_skills_and_bundled_files() {
         strings(&editor.request("workspace/symbol", json!({"query": "invsend"})), "/name"),
         ["invoice-send"]
     );
-}
-
-#[test]
-fn rename_changes_the_name_the_folder_and_each_handoff() {
-    let (sandbox, mut editor) = invoices();
-    let mut params = editor.at(SEND, "bill-pay");
-    assert_eq!(
-        editor.request("textDocument/prepareRename", params.clone())["placeholder"],
-        "bill-pay"
-    );
-    for (name, refusal) in [("Pay Bills", "A name"), ("invoice-send", "has that name already")] {
-        params["newName"] = json!(name);
-        assert!(
-            editor.response("textDocument/rename", params.clone())["error"]["message"]
-                .as_str()
-                .unwrap()
-                .contains(refusal)
-        );
-    }
-    params["newName"] = json!("payables");
-    let edit = editor.request("textDocument/rename", params);
-    editor.apply(&edit);
-    assert!(editor.text(SEND).contains("use payables."));
-    assert_eq!(editor.text(PAY).matches("payables").count(), 2);
-    let moved = edit["documentChanges"].as_array().unwrap().last().unwrap();
-    assert_eq!(file_of(&moved["newUri"]), sandbox.root.join("skills/payables"));
 }

@@ -1,11 +1,16 @@
 //! The language server, through the protocol.
 
 mod at_rest;
+mod capabilities;
 mod churn;
 mod client;
 mod diagnostics;
 mod features;
+#[cfg(unix)]
+mod links;
 mod protocol;
+mod rename;
+mod roots;
 mod tools;
 
 use serde_json::{Value, json};

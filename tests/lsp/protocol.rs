@@ -130,3 +130,45 @@ fn answers_in_the_clients_own_spelling_of_a_uri() {
     });
     assert_eq!(editor.diagnostics(&file, "missing-frontmatter").len(), 1);
 }
+
+#[test]
+fn diagnostics_are_under_one_spelling_of_a_uri_at_a_time() {
+    let sandbox = Sandbox::new();
+    let own = uri(&sandbox.write("c++/SKILL.md", ""));
+    let spelt = own.replace('+', "%2B");
+    let mut editor = super::start(&sandbox, "off");
+    editor.settle();
+    let document = json!({"uri": spelt, "languageId": "markdown", "version": 1, "text": ""});
+    for (method, cleared, shown) in [("didOpen", &own, &spelt), ("didClose", &spelt, &own)] {
+        editor.notify(&format!("textDocument/{method}"), json!({"textDocument": document}));
+        for (uri, is_empty) in [(cleared, true), (shown, false)] {
+            let sent = editor.wait(|message| message["params"].get("diagnostics").is_some());
+            assert_eq!(sent["params"]["uri"], *uri);
+            assert_eq!(sent["params"]["diagnostics"] == json!([]), is_empty);
+        }
+    }
+}
+
+#[test]
+fn an_unknown_dollar_request_is_answered() {
+    let (_sandbox, mut editor) = example(&[]);
+    assert_eq!(editor.response("$/unknown", json!({}))["error"]["code"], -32601);
+}
+
+#[test]
+fn no_message_or_title_has_a_control_character() {
+    let (sandbox, mut editor) = example(&[REVIEW]);
+    let name = r#"name: "security\e[31m\a-audit""#;
+    sandbox.write(AUDIT, sandbox.read(AUDIT).replace("name: security-audit", name));
+    editor.until(|editor| !editor.diagnostics(AUDIT, "invalid-name").is_empty());
+    let actions = editor.request_at("codeAction", REVIEW, "description");
+    let symbols = editor.request("workspace/symbol", json!({"query": ""}));
+    let found = editor.diagnostics(REVIEW, "overlap").remove(0);
+    let mut texts = vec![&found["message"], &found["relatedInformation"][0]["message"]];
+    texts.extend(actions.as_array().unwrap().iter().map(|action| &action["title"]));
+    texts.extend(symbols.as_array().unwrap().iter().map(|symbol| &symbol["name"]));
+    assert!(found["message"].as_str().unwrap().contains("[31m"));
+    for text in texts {
+        assert!(!text.as_str().unwrap().contains(char::is_control), "{text}");
+    }
+}

@@ -35,6 +35,41 @@ fn saves_a_test_once_to_disk_or_to_its_open_buffer() {
 }
 
 #[test]
+fn twenty_tests_saved_at_once_are_all_kept() {
+    for open in [&[][..], &[NOTES_TESTS]] {
+        let (sandbox, mut editor) = example(open);
+        let skill = uri(&sandbox.root.join(NOTES));
+        for number in 0..20 {
+            let arguments = json!([skill, format!("announce version {number}")]);
+            let command = json!({"command": "skill-analyzer.saveTest", "arguments": arguments});
+            editor.ask("workspace/executeCommand", command);
+        }
+        for _ in 0..20 {
+            let answer = editor.wait(|message| message.get("method").is_none());
+            assert_eq!(answer["result"]["added"], 1, "{answer}");
+        }
+        assert_eq!(editor.text(NOTES_TESTS).matches("announce version").count(), 20);
+    }
+}
+
+#[test]
+fn a_cancelled_rewrite_makes_no_edit() {
+    let (sandbox, mut editor) = example(&[NOTES, NOTES_TESTS]);
+    let skill = uri(&sandbox.root.join(NOTES));
+    let command = |name: &str| json!({"command": name, "arguments": [skill, "tag a release"]});
+    // This keeps the turn to write until the editor reads on, and so makes its edit.
+    editor.ask("workspace/executeCommand", command("skill-analyzer.saveTest"));
+    let id = editor.ask("workspace/executeCommand", command("skill-analyzer.rewrite"));
+    editor.notify("$/cancelRequest", json!({"id": id}));
+    let answer = editor.wait(|message| message["id"] == id && message.get("method").is_none());
+    assert_eq!(answer["error"]["code"], -32800);
+    // Writes run in order, so the rewrite is over when this one is.
+    editor.execute("saveTest", json!([skill, "cut a release"]));
+    assert_eq!(editor.text(NOTES), sandbox.read(NOTES));
+    assert_eq!(editor.execute("rewrite", json!([skill]))["changed"], true);
+}
+
+#[test]
 fn the_actions_rewrite_draft_and_open_reports() {
     let (sandbox, mut editor) = example(&[NOTES]);
     let mut choose = |title| {

@@ -25,9 +25,9 @@ const TEST_FILES = ["evals/**/*", "skills/*/*", "*trigger*", "*eval*"].map((plac
   pattern: `**/${place}.{json,jsonc,yaml,yml}`,
 }));
 
-const WANTS_STATUS: StaticFeature = {
+const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { skillAnalyzerStatus: true };
+    capabilities.experimental = { skillAnalyzerStatus: true, skillAnalyzerMovesBuffers: true };
   },
   initialize() {},
   getState: () => ({ kind: "static" }),
@@ -120,7 +120,7 @@ export class Server {
         },
       },
     );
-    client.registerFeature(WANTS_STATUS);
+    client.registerFeature(OWN_CAPABILITIES);
     client.onNotification(STATUS_NOTIFICATION, (status: Status) => this.status.running(status));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.status.stopped();

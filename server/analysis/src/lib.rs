@@ -57,6 +57,6 @@ pub use syntax::{description, suite};
 
 // One module for each feature.
 pub use features::{
-    audit, baseline, compare, coverage, negative, report, review, rewrite, transcript,
+    audit, baseline, compare, coverage, negative, rename, report, review, rewrite, transcript,
     trigger_tests,
 };

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod coverage;
 mod english;
 pub mod negative;
+pub mod rename;
 pub mod report;
 pub mod review;
 pub mod rewrite;

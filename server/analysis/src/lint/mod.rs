@@ -8,4 +8,4 @@ pub mod fixes;
 pub mod heuristics;
 pub mod risks;
 pub mod rules;
-mod suppression;
+pub mod suppression;

@@ -32,7 +32,7 @@ impl Context<'_> {
 }
 
 /// The rule and the rival, which may be empty, that a comment allows.
-fn parse(comment: &str) -> Option<(&str, &str)> {
+pub(crate) fn parse(comment: &str) -> Option<(&str, &str)> {
     let rest = comment.strip_prefix(PREFIX)?.trim_start().strip_prefix("allow")?.trim();
     let (rule, rival) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     Some((rule, rival.trim().trim_matches(['[', ']', '`'])))

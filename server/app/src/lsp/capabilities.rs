@@ -15,6 +15,8 @@ pub struct Abilities {
     pub markdown_in_completions: bool,
     pub versioned_edits: bool,
     pub renames_folders: bool,
+    /// An open document keeps its unsaved text when its folder is moved.
+    pub moves_buffers: bool,
     pub shows_documents: bool,
     pub code_lens: bool,
     pub refreshes_code_lens: bool,
@@ -46,6 +48,7 @@ impl Abilities {
             ),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges") || renames_folders,
             renames_folders,
+            moves_buffers: has("/experimental/skillAnalyzerMovesBuffers"),
             shows_documents: has("/window/showDocument/support"),
             code_lens: all.pointer("/textDocument/codeLens").is_some(),
             refreshes_code_lens: has("/workspace/codeLens/refreshSupport"),

@@ -21,7 +21,7 @@ impl Snapshot {
         Ok(self.workspace_edit(documents.try_collect()?, Vec::new()))
     }
 
-    pub fn skill_edit(&self, id: SkillId, edits: &[Edit]) -> Result<TextDocumentEdit> {
+    fn skill_edit(&self, id: SkillId, edits: &[Edit]) -> Result<TextDocumentEdit> {
         if let Some(open) = self.buffer(id) {
             self.check_editable(&open.file)?;
             return Ok(text_edit(open.uri.clone(), Some(open.version), &open.text, edits));

@@ -18,7 +18,11 @@ type Choice = (Semantic, ModelChoice, Option<PathBuf>);
 pub enum ModelEvent {
     /// A scan has read this config.
     Wanted(Box<Config>),
-    Loaded(Choice, Arc<Model>),
+    Loaded {
+        choice: Choice,
+        model: Arc<Model>,
+        is_slow: bool,
+    },
     Failed(Choice, String),
 }
 
@@ -26,6 +30,8 @@ pub struct Models {
     wanted: Option<Choice>,
     pub state: ModelState,
     pub error: Option<String>,
+    /// It is a network, not the built-in table, so its vectors must be fetched ahead.
+    pub is_slow: bool,
     /// Answers at once: for a slow model, from its cache alone.
     pub instant: Arc<dyn Embedder>,
     /// Runs the model.
@@ -41,6 +47,7 @@ impl Models {
             wanted: None,
             state: ModelState::Loading,
             error: None,
+            is_slow: false,
             instant: Arc::new(NoModel),
             computing: Arc::new(NoModel),
             editor,
@@ -49,18 +56,16 @@ impl Models {
         }
     }
 
-    /// Whether the two embedders can answer differently, so that vectors must be fetched ahead.
-    pub fn is_slow(&self) -> bool {
-        self.state == ModelState::Ready
-    }
-
     /// Takes an event, and says whether it has changed the model.
     pub fn take(&mut self, event: ModelEvent) -> bool {
         match event {
             ModelEvent::Wanted(config) => return self.load(*config),
-            ModelEvent::Loaded(choice, model) if self.wanted.as_ref() == Some(&choice) => {
+            ModelEvent::Loaded { choice, model, is_slow }
+                if self.wanted.as_ref() == Some(&choice) =>
+            {
                 let reporter = Reporter { choice, events: self.events.clone() };
                 self.state = ModelState::Ready;
+                self.is_slow = is_slow;
                 self.instant = model.embedder(Mode::CachedOnly);
                 self.computing = model.observed_embedder(Mode::Compute, reporter);
             }
@@ -71,7 +76,7 @@ impl Models {
                 self.editor.tell(MessageType::WARNING, &message);
                 self.go_without(ModelState::Unavailable, Some(error));
             }
-            ModelEvent::Loaded(..) | ModelEvent::Failed(..) => return false,
+            ModelEvent::Loaded { .. } | ModelEvent::Failed(..) => return false,
         }
         true
     }
@@ -90,6 +95,7 @@ impl Models {
         let progress = Progress::begin(&self.editor, "Downloading the embedding model (MB)");
         let events = self.events.clone();
         let use_cache = self.use_cache;
+        let is_slow = model::source(&config).is_some();
         std::thread::spawn(move || {
             let report = |step| {
                 if let model::Progress::Download { done, total } = step {
@@ -97,7 +103,7 @@ impl Models {
                 }
             };
             events.send(Event::Model(match model::load(&config, use_cache, &report) {
-                Ok(model) => ModelEvent::Loaded(choice, model),
+                Ok(model) => ModelEvent::Loaded { choice, model, is_slow },
                 Err(error) => ModelEvent::Failed(choice, error.to_string()),
             }));
         });
@@ -107,6 +113,7 @@ impl Models {
     fn go_without(&mut self, state: ModelState, error: Option<String>) {
         self.state = state;
         self.error = error;
+        self.is_slow = false;
         self.instant = Arc::new(NoModel);
         self.computing = Arc::new(NoModel);
     }

@@ -242,7 +242,8 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        let rename = move |cursor: &Cursor| Some(rename::rename(cursor, &params.new_name));
+        let editor = self.editor().clone();
+        let rename = move |cursor: &Cursor| Some(rename::rename(cursor, &params.new_name, &editor));
         self.at_position(params.text_document_position, rename).await?.transpose().map_err(refusal)
     }
 

@@ -18,10 +18,12 @@ pub struct Settings {
     pub config: Config,
     /// Each folder's config, outermost folder first, unless the first folder's serves them all.
     own_configs: Vec<(PathBuf, Arc<Config>)>,
-    /// Every place where a config file is, or could appear.
-    pub config_files: Vec<PathBuf>,
+    /// Every place where a file that was read for these settings is, or could appear.
+    pub watched_files: Vec<PathBuf>,
     /// What is wrong with the config files or the editor's settings.
     pub troubles: Vec<String>,
+    /// A config file can't be read, so the library may hold skills that it excludes.
+    pub has_broken_config: bool,
 }
 
 impl Settings {
@@ -59,14 +61,15 @@ impl Settings {
     fn read_config(&mut self, folder: &Path, flags: &Common, from_editor: &Value) -> Config {
         let root = workspace::find_root(folder);
         let above = folder.ancestors().take_while(|above| above.starts_with(&root));
-        self.config_files.extend(above.map(|above| above.join(CONFIG_FILE)));
-        self.config_files.extend(flags.config.iter().flat_map(std::path::absolute));
+        self.watched_files.extend(above.map(|above| above.join(CONFIG_FILE)));
+        self.watched_files.extend(flags.config.iter().flat_map(std::path::absolute));
 
         let mut config = Config::default();
         if let Some(file) = flags.config.clone().or_else(|| config::find(folder, &root)) {
             match config::read(&file) {
                 Ok(read) => config = read,
                 Err(error) => {
+                    self.has_broken_config = true;
                     self.troubles.push(format!("{error}; going on with the default settings"));
                 }
             }

@@ -1,6 +1,6 @@
 //! The library and the open documents at one moment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use super::capabilities::Abilities;
 use super::convert;
 use super::documents::Open;
 use super::settings::Settings;
-use crate::io::workspace::Workspace;
+use crate::io::workspace::{Workspace, real_path};
 
 /// Each skill by its entry's file.
 pub type Ids = FxHashMap<PathBuf, SkillId>;
@@ -93,6 +93,13 @@ impl Snapshot {
         let file = convert::path(uri)?;
         let as_spelt = self.open.iter().find(|open| open.uri == *uri);
         as_spelt.or_else(|| self.open.iter().rfind(|open| open.file == file))
+    }
+
+    /// The open document for a file, by any path to it.
+    pub fn document_of_file(&self, file: &Path) -> Option<&Open> {
+        let mut namesakes =
+            self.open.iter().filter(|open| open.file.file_name() == file.file_name());
+        namesakes.rfind(|open| real_path(&open.file) == real_path(file)).map(Arc::as_ref)
     }
 
     /// The skill that an open document belongs to.

@@ -175,7 +175,7 @@ fn awaited(
         None => path.to_owned(),
     };
     let mut awaited = BTreeSet::new();
-    for start in workspace.links().iter().chain(&settings.config_files) {
+    for start in workspace.links().iter().chain(&settings.watched_files) {
         let mut path = in_real_folder(start);
         for _ in 0..LONGEST_CHAIN {
             awaited.insert(path.clone());

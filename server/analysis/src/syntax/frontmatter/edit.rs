@@ -2,8 +2,8 @@
 
 use super::lines::{line_at, line_end};
 use super::problem::{Cure, ProblemKind};
-use super::value::{Field, Scalar, Value};
-use super::write::spellings;
+use super::value::{Field, Scalar, Style, Value};
+use super::write::{needs_quotes, spellings};
 use super::{Frontmatter, Problem};
 use crate::base::span::Edit;
 
@@ -112,7 +112,10 @@ impl Frontmatter {
         spellings(head, field, value).find(|text| {
             let new = Self::parse(text);
             let Some(written) = field_at(&new.fields, field.key_span.start) else { return false };
-            let exact = |it: &Scalar| it.text == value && !it.broken && it.is_string();
+            let exact = |it: &Scalar| {
+                let is_misread = it.style == Style::Plain && needs_quotes(value);
+                it.text == value && !it.broken && it.is_string() && !is_misread
+            };
             written.value.scalar().is_some_and(exact)
                 && (new.problem.is_none() || self.problem.is_some())
                 && new.fields.len() == self.fields.len()

@@ -18,6 +18,7 @@ mod write;
 
 use itertools::Itertools;
 
+pub use self::write::needs_quotes;
 pub(crate) use fence::mark_length;
 pub use problem::{Problem, ProblemKind};
 pub use value::{Field, Item, Scalar, Style, Value};

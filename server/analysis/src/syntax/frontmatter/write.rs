@@ -9,6 +9,14 @@ const USUAL_WIDTH: usize = 80;
 /// Lines narrower than this were broken for their sense, not to fit a width.
 const LEAST_WIDTH: usize = 60;
 
+/// Whether some YAML reader takes this word, unquoted, for a boolean, null, number or date.
+pub fn needs_quotes(word: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    let in_number = |c: char| c.is_ascii_hexdigit() || "-_.:xo".contains(c);
+    KEYWORDS.contains(&word.to_ascii_lowercase().as_str())
+        || word.starts_with(|c: char| c.is_ascii_digit()) && word.chars().all(in_number)
+}
+
 /// Ways to give `field` the text `value`, as new file texts, the least disruptive first.
 /// Some may be wrong: the caller reads each back.
 pub(super) fn spellings<'a>(

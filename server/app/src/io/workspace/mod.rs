@@ -22,6 +22,7 @@ use skill_analysis::{
     SuiteFile, is_skill_file_name, may_hold_trigger_tests,
 };
 
+pub use self::filter::SKIPPED as SKIPPED_FOLDERS;
 pub use self::paths::{find_root, real as real_path};
 use self::read::SKILL_LIMIT;
 pub use self::read::{FILE_LIMIT, input_text, read_input, read_text};

@@ -8,6 +8,7 @@ use skill_analysis::Entry;
 use tower_lsp::lsp_types::{TextDocumentItem, Url};
 
 use super::State;
+use super::slow_model::Backlog;
 use crate::lsp::convert;
 use crate::lsp::events::Event;
 use crate::lsp::jobs::library::Reuse;
@@ -49,6 +50,7 @@ impl State {
                 let is_from_scan = matches!(event, ModelEvent::Wanted(_));
                 if self.models.take(event) {
                     self.library.reuse = Reuse::Nothing;
+                    self.backlog = Backlog::default();
                     if !is_from_scan && self.disk.has_scanned {
                         self.schedule.book(Job::Rebuild, now);
                     }
@@ -141,7 +143,7 @@ impl State {
             }
             return;
         };
-        if self.models.is_slow() {
+        if self.models.is_slow {
             self.schedule.text_to_embed(now);
         }
         if !self.documents.has_file(&entry.file) {

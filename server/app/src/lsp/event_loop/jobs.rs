@@ -18,8 +18,7 @@ use crate::lsp::progress::Progress;
 use crate::lsp::schedule::Job;
 use crate::lsp::settings::Settings;
 
-/// How many skills one job embeds, or scores. Anything more urgent can run between two jobs.
-const EMBEDDED_AT_ONCE: usize = 32;
+/// How many skills one job scores. Anything more urgent can run between two jobs.
 const SCORED_AT_ONCE: usize = 128;
 /// A model that is on disk opens within this, which spares a first pass without it.
 const MODEL_OPENING: Duration = Duration::from_millis(50);
@@ -61,8 +60,7 @@ impl State {
                 self.library.edited.clear();
                 let reuse = mem::replace(&mut self.library.reuse, Reuse::Everything);
                 // After embedding, the model is asked for whatever its cache couldn't keep.
-                let has_embedded = self.library.embedded > 0 && self.library.unembedded.is_empty();
-                let embedder = if has_embedded && reuse != Reuse::Nothing {
+                let embedder = if self.backlog.is_worked_off() {
                     self.models.computing.clone()
                 } else {
                     self.models.instant.clone()
@@ -88,15 +86,13 @@ impl State {
                 Box::new(move || scan.run())
             }
             Job::Embed => {
-                let count = self.library.unembedded.len().min(EMBEDDED_AT_ONCE);
-                let ids = self.library.unembedded.drain(..count).collect_vec();
-                self.library.embedded += count;
+                let ids = self.backlog.take_some();
                 Box::new(move || library::embed(&snapshot, &ids))
             }
             Job::Rescore => {
                 let ids = self.rescore.pass.next(SCORED_AT_ONCE);
-                let is_embedded = self.library.unembedded.is_empty();
-                let snapshot = if is_embedded { snapshot.with_model() } else { snapshot };
+                let snapshot =
+                    if self.backlog.is_empty() { snapshot.with_model() } else { snapshot };
                 Box::new(move || library::rescore(&snapshot, &ids, &cancel))
             }
         })
@@ -173,19 +169,11 @@ impl State {
         }
     }
 
-    fn diagnose_all(&mut self, now: Instant) {
+    pub(super) fn diagnose_all(&mut self, now: Instant) {
         for document in self.documents.iter_mut() {
             document.outdated = true;
         }
         self.schedule.book(Job::Diagnose, now);
-    }
-
-    fn warmed(&mut self, now: Instant) {
-        // Laying a skill over itself picks up the vectors that it lacked.
-        let current = &self.library.current;
-        let lacking = self.snapshot().open_ids().into_iter().filter(|&id| !current.has_vectors(id));
-        self.library.current = current.with(lacking.map(|id| (id, current.entry(id).clone())));
-        self.diagnose_all(now);
     }
 
     fn scanned(&mut self, settings: Settings, workspace: Workspace, now: Instant) {
@@ -201,13 +189,14 @@ impl State {
             self.settings = Arc::new(settings);
             self.library.reuse = self.library.reuse.min(Reuse::Fingerprints);
         }
-        self.threads.discard(self.workspace.clone());
-        let own = Arc::make_mut(&mut self.workspace);
-        own.adopt(workspace);
-        // A scan can change which skill a document is, or belongs to.
+        // The buffers are laid over it afresh: a scan can change which skill a document is, and a
+        // new link which file.
+        let mut fresh = self.settings.empty_workspace();
+        fresh.adopt(workspace);
         for document in self.documents.iter_mut() {
-            document.parse(own);
+            document.parse(&mut fresh);
         }
+        self.threads.discard(mem::replace(&mut self.workspace, Arc::new(fresh)));
         self.disk.has_scanned = true;
         self.disk.must_watch = true;
         let is_opening = self.models.state == ModelState::Loading;
@@ -234,40 +223,15 @@ impl State {
         self.threads.discard(mem::replace(&mut library.built, analysis));
         library.ids = Arc::new(ids);
         library.indexed = true;
-        let was_embedded = mem::take(&mut library.embedded) > 0 && library.unembedded.is_empty();
-        library.unembedded.clear();
-        if self.models.is_slow() && !was_embedded {
-            library.unembedded.extend(unembedded);
-        }
 
         self.rescore.pass.begin(library.current.len());
         self.rescore.scores.clear();
         self.rescore.published.clear();
         self.schedule.unbook(Job::Embed);
         self.schedule.unbook(Job::Rescore);
-        // Where embedding will take long, the first diagnostics go by words alone.
-        let embeds_first = match library.unembedded.len() {
-            0 => false,
-            count => count <= EMBEDDED_AT_ONCE || self.rescore.ever_finished,
-        };
+        let embeds_first = self.refill_backlog(unembedded, now);
         self.schedule.book(if embeds_first { Job::Embed } else { Job::Rescore }, now);
-        if self.models.is_slow() {
-            self.schedule.text_to_embed(now);
-        }
         self.diagnose_all(now);
-    }
-
-    fn embedded(&mut self, now: Instant) {
-        let library = &mut self.library;
-        if library.unembedded.is_empty() {
-            library.embedding = None;
-            library.reuse = library.reuse.min(Reuse::Fingerprints);
-            return self.schedule.book(Job::Rebuild, now);
-        }
-        let begin = || Progress::begin(&self.editor, "Embedding descriptions");
-        let total = library.embedded + library.unembedded.len();
-        library.embedding.get_or_insert_with(begin).report(library.embedded, total);
-        self.schedule.book(Job::Embed, now);
     }
 
     fn rescored(&mut self, scored: Vec<Scored>, now: Instant) {
@@ -287,7 +251,7 @@ impl State {
         self.outbox.post(Mail::KeepOnly(kept));
         rescore.totals = Status::of(&self.library.current, &rescore.scores);
         self.editor.refresh_code_lenses();
-        if !self.library.unembedded.is_empty() {
+        if !self.backlog.is_empty() {
             self.schedule.book(Job::Embed, now);
         }
     }

@@ -6,6 +6,7 @@
 
 mod inputs;
 mod jobs;
+mod slow_model;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{self, AssertUnwindSafe};
@@ -21,6 +22,7 @@ use skill_analysis::{Analysis, Config, Entry, NoModel, SkillId};
 use tokio_util::sync::CancellationToken;
 use tower_lsp::lsp_types::Url;
 
+use self::slow_model::Backlog;
 use super::documents::Documents;
 use super::editor::Editor;
 use super::events::{DiskChange, Event, Events, Needs, Request};
@@ -74,6 +76,7 @@ struct State {
     settings: Arc<Settings>,
     disk: Disk,
     models: Models,
+    backlog: Backlog,
     library: Library,
     rescore: Rescore,
     /// The requests that wait for the index, or for their turn to write.
@@ -110,10 +113,6 @@ struct Library {
     edited: BTreeMap<PathBuf, Entry>,
     reuse: Reuse,
     indexed: bool,
-    /// The skills that a slow model has yet to embed, and how many it has.
-    unembedded: VecDeque<SkillId>,
-    embedded: usize,
-    embedding: Option<Progress>,
 }
 
 /// The pass that publishes every skill's diagnostics.
@@ -148,10 +147,8 @@ impl State {
                 edited: BTreeMap::new(),
                 reuse: Reuse::Nothing,
                 indexed: false,
-                unembedded: VecDeque::new(),
-                embedded: 0,
-                embedding: None,
             },
+            backlog: Backlog::default(),
             rescore: Rescore::default(),
             waiting: VecDeque::new(),
             is_writing: false,

@@ -40,7 +40,7 @@ fn path_at(text: &str, offset: usize) -> &str {
 }
 
 /// Every hand-off to a skill, or to one of its copies.
-pub fn handoffs_to(analysis: &Analysis, target: SkillId) -> Vec<(SkillId, &Handoff)> {
+fn handoffs_to(analysis: &Analysis, target: SkillId) -> Vec<(SkillId, &Handoff)> {
     let all = analysis
         .ids()
         .flat_map(|id| analysis.skill(id).parts.handoffs.iter().map(move |handoff| (id, handoff)));

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::MessageType;
 
 use super::commands::Call;
 use crate::io::files;
-use crate::io::workspace::{Workspace, real_path};
+use crate::io::workspace::Workspace;
 use crate::lsp::convert;
 use crate::lsp::events::{DiskChange, Event};
 use crate::lsp::snapshot::Snapshot;
@@ -74,8 +74,7 @@ fn save_tests(
         return Ok(result);
     }
     snapshot.check_editable(&saved.file)?;
-    let real = real_path(&saved.file);
-    if let Some(open) = snapshot.open.iter().rfind(|open| real_path(&open.file) == real) {
+    if let Some(open) = snapshot.document_of_file(&saved.file) {
         ensure!(
             open.text.trim() == saved.old.trim(),
             "{} holds something other than trigger tests",

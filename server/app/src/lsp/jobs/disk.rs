@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Outcome;
+use crate::io::files;
 use crate::io::options::Common;
 use crate::io::workspace::Workspace;
 use crate::lsp::editor::Editor;
@@ -52,6 +53,7 @@ impl Scan {
         let lone_file = open.iter().map(|open| open.file.as_path()).min();
         let settings =
             Settings::read(self.folders.clone(), lone_file, &self.flags, &self.from_editor);
+        files::confine_to(&settings.bounds());
         // The model loads while the folders are walked.
         self.events.send(Event::Model(ModelEvent::Wanted(Box::new(settings.config.clone()))));
 

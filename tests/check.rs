@@ -28,7 +28,7 @@ fn the_json_has_skills_pairs_and_diagnostics() {
         (&closest["origin"], &closest["closest_trigger"]),
         (&json!("authored"), &json!("write release notes"))
     );
-    assert_eq!((&notes["risks"]["F1"], &notes["risks"]["F3"]), (&json!("high"), &json!("low")));
+    assert_eq!((&notes["risks"]["F1"], &notes["risks"]["F3"]), (&json!("low"), &json!("low")));
 
     let [pair] = &report["pairs"].as_array().unwrap()[..] else { panic!("one pair") };
     assert_eq!(

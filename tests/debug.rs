@@ -141,7 +141,7 @@ fn a_suite_names_each_winner_and_fails_the_run() {
     let winners = [0, 1, 2].map(|at| results[at]["winner"].as_str());
     assert_eq!(winners, [Some("pr-review"), None, Some("trip-planner")]);
     assert!(results[1]["reason"].as_str().unwrap().contains("security"));
-    assert_eq!(report["suites"][0]["verdict"], "not ready: 1 missed request");
+    assert_eq!(report["suites"][0]["verdict"], "unverified: only the router expects 1 failure");
 }
 
 #[test]

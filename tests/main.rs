@@ -16,4 +16,5 @@ mod report;
 mod review;
 mod snapshots;
 mod support;
+mod verify;
 mod workspace;

@@ -85,7 +85,13 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null()).env("SKILL_ANALYZER_CACHE", cache);
         command.env("HOME", &self.home).env("USERPROFILE", &self.home);
-        for name in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "CLICOLOR_FORCE"] {
+        for name in [
+            "CLAUDE_CONFIG_DIR",
+            "CODEX_HOME",
+            "XDG_CONFIG_HOME",
+            "CLICOLOR_FORCE",
+            "SKILL_ANALYZER_WITH",
+        ] {
             command.env_remove(name);
         }
         command

@@ -49,7 +49,10 @@ const CHILD: &str = "case $request in *slack*) sleep 600 > alive & wait ;; esac"
 
 /// Opens that pipe, which blocks until the child has started.
 fn open_child(sandbox: &Sandbox) -> std::fs::File {
-    std::fs::File::open(sandbox.root.join("alive")).unwrap()
+    let pipe = sandbox.root.join("alive");
+    let (sender, opened) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(std::fs::File::open(pipe).unwrap()));
+    opened.recv_timeout(std::time::Duration::from_secs(120)).expect("the judge never started")
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn trigger_tests_follow_the_description_in_another_pane() {
         editor.diagnostics(NOTES_TESTS, "trigger-test")[0]["message"]
             .as_str()
             .unwrap()
-            .contains("goes to `sql-tuning`")
+            .contains("may go to `sql-tuning`")
     );
 
     editor.change(NOTES_TESTS, r#"[{"query": "a", "should_trigger": true"#);

@@ -40,6 +40,7 @@ pub use lint::finding::{Finding, Fix, FixKind};
 pub use lint::heuristics::{Grade, Heuristics, NAMES as HEURISTIC_NAMES, rounded};
 pub use lint::risks::{Level, Mode, Risk};
 pub use lint::rules::{Rule, RuleId};
+pub use predict::VerdictState;
 pub use predict::conflict::{Band, Class, Conflict};
 pub use predict::embedding::{Embedder, Embedding, NoModel, Vector};
 pub use predict::trials::{FIRES, Trial, try_requests};
@@ -48,6 +49,7 @@ pub use predict::{
 };
 pub use syntax::frontmatter::Frontmatter;
 pub use syntax::skill::{MAX_BYTES as MAX_SKILL_BYTES, Skill};
+pub use syntax::verdicts::{FILE_NAME as VERDICTS_FILE, RequestVerdict, VerdictFile};
 
 // Helpers, by subject.
 pub use base::{prose, text};
@@ -58,5 +60,5 @@ pub use syntax::{description, suite};
 // One module for each feature.
 pub use features::{
     audit, baseline, compare, coverage, negative, rename, report, review, rewrite, transcript,
-    trigger_tests,
+    trigger_tests, verify,
 };

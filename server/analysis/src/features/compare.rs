@@ -103,7 +103,7 @@ impl Resolution {
             .filter_map(|(own, other)| wording(analysis, own, other, &conflict))
             .collect();
         let edits = wordings.iter().map(|side| (side.skill, side.edit.clone())).collect_vec();
-        let after = analysis.with_edits(&edits).predictor().overlap(a, b);
+        let after = analysis.with_edits(&edits).local().overlap(a, b);
         let borders = wordings.iter().filter(|side| side.excludes.is_some()).count()
             + usize::from(analysis.hands_off(a, b))
             + usize::from(analysis.hands_off(b, a));

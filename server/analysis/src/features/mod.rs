@@ -12,3 +12,4 @@ pub mod review;
 pub mod rewrite;
 pub mod transcript;
 pub mod trigger_tests;
+pub mod verify;

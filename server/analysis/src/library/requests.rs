@@ -10,7 +10,7 @@ use crate::syntax::description::TriggerKind;
 use crate::syntax::skill::Stems;
 
 /// Where a request came from, which says how much a result on it proves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
     /// From a flag, a transcript or a trigger-test file.
@@ -32,18 +32,20 @@ impl fmt::Display for Origin {
 }
 
 /// Something a user might type, and whether it should fire the skill.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Request {
     pub text: String,
     pub should_fire: bool,
     pub origin: Origin,
     /// The other skill that it was taken from.
     pub owner: Option<SkillId>,
+    /// The user brought it as one that went wrong, and their word counts as observed.
+    pub is_reported: bool,
 }
 
 impl Request {
     pub fn new(text: impl Into<String>, should_fire: bool, origin: Origin) -> Self {
-        Self { text: text.into(), should_fire, origin, owner: None }
+        Self { text: text.into(), should_fire, origin, owner: None, is_reported: false }
     }
 }
 

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use crate::base::span::Edit;
 use crate::base::text::Language;
 use crate::hosts::{HostSet, listing};
+use crate::library::config::Profile;
 use crate::library::requests::{self, Origin, Request};
 use crate::library::{Entry, SkillId};
 use crate::lint::finding::{Fix, FixKind};
@@ -141,10 +142,17 @@ impl<'a> Context<'a> {
         trials::completed(self.analysis, self.id, rivals, given)
     }
 
-    /// Whether a trial goes wrong in a way that the author should hear of. A derived request is
+    /// Whether a trial's failure is reported above a hint: when it is confirmed, and under `strict`
+    /// when it is predicted too.
+    pub fn is_alarming(&self, trial: &Trial) -> bool {
+        let is_strict = self.analysis.config().profile == Profile::Strict;
+        trial.is_confirmed_wrong() || (is_strict && self.is_suspect(trial))
+    }
+
+    /// Whether a trial goes wrong in a way that is worth at least a hint. A derived request is
     /// often a fragment, so it counts only when it is in a user's words, the router is sure, and
     /// no other skill would get it first.
-    pub fn is_alarming(&self, trial: &Trial) -> bool {
+    pub fn is_suspect(&self, trial: &Trial) -> bool {
         let request = &trial.request;
         let is_clear = || {
             if request.should_fire {

@@ -9,10 +9,12 @@ use rustc_hash::FxHashMap;
 use super::Predictor;
 use super::embedding::Embedder;
 use super::local::{Fingerprint, Index};
+use super::verdicts::Verdicts;
 use crate::base::span::Edit;
 use crate::library::config::Config;
 use crate::library::{Entry, Library, SkillId};
 use crate::syntax::skill::Skill;
+use crate::syntax::verdicts::VerdictFile;
 
 /// An immutable snapshot, cheap to clone, that derefs to its [`Library`].
 ///
@@ -23,6 +25,7 @@ pub struct Analysis {
     library: Library,
     index: Index,
     embedder: Arc<dyn Embedder>,
+    pub(super) verdicts: Verdicts,
 }
 
 impl Deref for Analysis {
@@ -42,7 +45,7 @@ impl Analysis {
         Self::build(Library::new(entries, config), embedder, Fingerprints::default())
     }
 
-    /// What [`Analysis::new`] gives, reusing this one's work. The model must be the same.
+    /// What [`Analysis::new`] gives, with this one's verdicts and reusing its work. The model must be the same.
     pub fn rebuilt(
         &self,
         entries: Vec<Entry>,
@@ -52,6 +55,7 @@ impl Analysis {
         let complete = self.ids().filter(|&id| self.has_vectors(id));
         let known = complete.map(|id| (listed(self.skill(id)), self.index.fingerprint(id).clone()));
         Self::build(Library::new(entries, config), embedder, known.collect())
+            .with_verdicts(self.verdict_file().clone())
     }
 
     fn build(library: Library, embedder: Arc<dyn Embedder>, known: Fingerprints<'_>) -> Self {
@@ -65,7 +69,8 @@ impl Analysis {
             (fingerprint.clone(), library.installs().visibility(id))
         });
         let index = Index::new(docs.collect());
-        Self { library, index, embedder }
+        let verdicts = Verdicts::new(Arc::default(), &library);
+        Self { library, index, embedder, verdicts }
     }
 
     /// This analysis with some skills replaced. Only those whose listed text changed are rescored.
@@ -84,7 +89,10 @@ impl Analysis {
         } else {
             self.index.with(fingerprints)
         };
-        Self { library: self.library.with(changes), index, embedder: self.embedder.clone() }
+        let ids = changes.iter().map(|(id, _)| *id).collect_vec();
+        let library = self.library.with(changes);
+        let verdicts = self.verdicts.after_edits(&library, &ids);
+        Self { library, index, embedder: self.embedder.clone(), verdicts }
     }
 
     /// This analysis as it would be after a fix's edits.
@@ -107,7 +115,23 @@ impl Analysis {
 
     /// The one source of every answer on who wins a request and which skills overlap.
     pub fn predictor(&self) -> &dyn Predictor {
+        self
+    }
+
+    /// The local model alone, whatever the verdicts say. An edit makes verdicts stale, so its
+    /// effect can only be measured from one prediction to another.
+    pub fn local(&self) -> &dyn Predictor {
         &self.index
+    }
+
+    /// The same skills with no verdicts, for work that compares scores before and after an edit.
+    pub fn without_verdicts(&self) -> Self {
+        self.with_verdicts(Arc::default())
+    }
+
+    /// The same skills, with these verdicts in place of any that it had.
+    pub fn with_verdicts(&self, file: Arc<VerdictFile>) -> Self {
+        Self { verdicts: Verdicts::new(file, &self.library), ..self.clone() }
     }
 
     /// Whether a skill's scores have every vector that the model can give them.

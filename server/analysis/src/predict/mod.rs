@@ -8,24 +8,13 @@ pub mod embedding;
 pub mod fit;
 mod local;
 pub mod trials;
-
-use serde::{Deserialize, Serialize};
+mod verdicts;
 
 pub use self::analysis::Analysis;
 pub use self::local::{Collision, Explanation, Pair, Query, Route, rarity};
+pub use self::verdicts::VerdictState;
 use crate::library::SkillId;
-
-/// Where an answer comes from, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Evidence {
-    /// The local model's guess.
-    Predicted,
-    /// The answer of a language model that read the host's list.
-    Judged,
-    /// What the real host did.
-    Observed,
-}
+pub use crate::syntax::verdicts::Evidence;
 
 /// Answers about one library's skills.
 pub trait Predictor: Send + Sync {
@@ -38,8 +27,7 @@ pub trait Predictor: Send + Sync {
     /// The words for and against a skill taking a request.
     fn explain(&self, query: &Query, id: SkillId) -> Explanation;
 
-    /// The competing skills nearest to `id` with their overlap: worst first, at most twenty, and
-    /// one copy of each.
+    /// The competing skills nearest to `id` with their overlap: worst first, and one copy of each.
     fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)>;
 
     /// From 0 to 100, and the same both ways round.

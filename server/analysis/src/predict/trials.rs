@@ -1,4 +1,4 @@
-//! The requests that a skill is tried on, and how each is predicted to go.
+//! The requests that a skill is tried on, and how each goes.
 
 use itertools::Itertools;
 
@@ -6,7 +6,7 @@ use crate::base::prose::{percent, quote};
 use crate::base::text;
 use crate::library::SkillId;
 use crate::library::requests::{Origin, Request};
-use crate::predict::{Analysis, Query, Route};
+use crate::predict::{Analysis, Evidence, Query, Route};
 
 /// The probability from which a skill is predicted to fire.
 pub const FIRES: f32 = 0.5;
@@ -18,12 +18,17 @@ const ADJACENT: usize = 5;
 pub struct Trial {
     pub request: Request,
     pub query: Query,
-    /// The predicted probability that the skill fires.
+    /// That the skill fires: 0 or 1 when a verdict decides.
     pub probability: f32,
     /// The best of the other skills.
     pub rival: Option<Route>,
     /// False when the request's language is one that the router can't match to the skill's.
     pub reliable: bool,
+    pub evidence: Evidence,
+    /// It has a verdict that no longer decides.
+    pub is_stale: bool,
+    /// It should fire the skill, and one of the skill's own exclusions quotes it.
+    pub is_excluded: bool,
 }
 
 impl Trial {
@@ -31,9 +36,16 @@ impl Trial {
         self.probability >= FIRES
     }
 
-    /// Whether the router can judge the request, and expects the wrong outcome.
+    /// Whether the best evidence, which may be only a prediction, gives the wrong outcome.
     pub fn goes_wrong(&self) -> bool {
         self.reliable && self.fires() != self.request.should_fire
+    }
+
+    /// Whether it goes wrong on more than the router's word. Nine in ten of the others go right.
+    pub fn is_confirmed_wrong(&self) -> bool {
+        let is_known =
+            self.evidence > Evidence::Predicted || self.request.is_reported || self.is_excluded;
+        is_known && self.goes_wrong()
     }
 
     /// How far the prediction is from what should happen, from 0 to 1.
@@ -48,23 +60,41 @@ impl Trial {
             .filter(|rival| rival.probability >= FIRES && rival.probability > self.probability)
     }
 
-    /// The prediction, to follow the request in a sentence: "goes to `x` (81%; this skill 12%)".
+    /// What happens, to follow the request in a sentence: "goes to `x` (judged)".
     pub fn outcome(&self, analysis: &Analysis) -> String {
         let own = percent(self.probability);
-        match self.lost_to() {
-            Some(rival) => {
-                let name = &analysis.skill(rival.skill).name;
-                format!("goes to `{name}` ({}; this skill {own})", percent(rival.probability))
+        let winner = self.lost_to().map(|rival| (&analysis.skill(rival.skill).name, rival));
+        let evidence = self.evidence;
+        match (winner, evidence) {
+            _ if self.is_excluded => "is quoted by one of this skill's own exclusions".into(),
+            (Some((name, rival)), Evidence::Predicted) => {
+                format!("may go to `{name}` ({}; this skill {own})", percent(rival.probability))
             }
-            None if self.fires() => format!("fires this skill ({own})"),
-            None => format!("fires no skill (this skill {own})"),
+            (None, Evidence::Predicted) if self.fires() => format!("may fire this skill ({own})"),
+            (None, Evidence::Predicted) => format!("may fire no skill (this skill {own})"),
+            (Some((name, _)), _) => format!("goes to `{name}` ({evidence})"),
+            (None, _) if self.fires() => format!("fires this skill ({evidence})"),
+            (None, _) => format!("fires no skill ({evidence})"),
+        }
+    }
+
+    /// What a message about it opens with, when only the router has spoken.
+    pub fn caveat(&self) -> &'static str {
+        if self.evidence > Evidence::Predicted || self.is_confirmed_wrong() {
+            ""
+        } else if self.is_stale {
+            "Unverified, as its verdict is stale: "
+        } else {
+            "Unverified: "
         }
     }
 
     /// The request, its origin and its [`outcome`](Self::outcome), as one sentence.
     pub fn summary(&self, analysis: &Analysis) -> String {
         let Request { text, origin, .. } = &self.request;
-        format!("The {origin} request {} probably {}.", quote(text), self.outcome(analysis))
+        let caveat = self.caveat();
+        let article = if caveat.is_empty() { "The" } else { "the" };
+        format!("{caveat}{article} {origin} request {} {}.", quote(text), self.outcome(analysis))
     }
 }
 
@@ -72,22 +102,38 @@ impl Trial {
 pub fn try_requests(analysis: &Analysis, id: SkillId, requests: Vec<Request>) -> Vec<Trial> {
     let texts: Vec<&str> = requests.iter().map(|request| request.text.as_str()).collect();
     let queries = Query::build(&texts, analysis.embedder());
-    let trial = |(request, query)| {
-        let (own, others): (Vec<Route>, Vec<Route>) = analysis
-            .predictor()
-            .route(&query, Some(id), 2)
-            .into_iter()
-            .partition(|route| route.skill == id);
-        let (probability, reliable) =
-            own.first().map_or((0.0, true), |own| (own.probability, own.reliable));
-        Trial { request, query, probability, rival: others.into_iter().next(), reliable }
+    let exclusions = &analysis.skill(id).parts.exclusions;
+    let exclusions = exclusions.iter().map(|phrase| text::normalise(&phrase.text)).collect_vec();
+    let trial = |(request, query): (Request, Query)| {
+        let routes = analysis.predictor().route(&query, Some(id), 2);
+        let own = routes.iter().find(|route| route.skill == id);
+        let evidence = own.map_or(Evidence::Predicted, |own| own.evidence);
+        let is_unverified = evidence == Evidence::Predicted;
+        let is_authored = request.origin == Origin::Authored;
+        let is_excluded = is_unverified
+            && is_authored
+            && request.should_fire
+            && !exclusions.is_empty()
+            && exclusions.contains(&text::normalise(&request.text));
+        Trial {
+            probability: if is_excluded { 0.0 } else { own.map_or(0.0, |own| own.probability) },
+            reliable: is_excluded || own.is_none_or(|own| own.reliable),
+            rival: routes.iter().find(|route| route.skill != id).copied(),
+            evidence,
+            is_stale: is_unverified
+                && is_authored
+                && analysis.verdict(&request.text, Some(id)).is_stale(),
+            is_excluded,
+            request,
+            query,
+        }
     };
     requests.into_iter().zip(queries).map(trial).collect()
 }
 
-/// The predicted probability that `query` fires a skill.
+/// The router's probability that `query` fires a skill, whatever the verdicts say.
 pub(crate) fn probability(analysis: &Analysis, id: SkillId, query: &Query) -> f32 {
-    let routes = analysis.predictor().route(query, Some(id), 1);
+    let routes = analysis.local().route(query, Some(id), 1);
     routes.iter().find(|route| route.skill == id).map_or(0.0, |route| route.probability)
 }
 

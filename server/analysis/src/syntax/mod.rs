@@ -5,3 +5,4 @@ pub mod description;
 pub mod frontmatter;
 pub mod skill;
 pub mod suite;
+pub mod verdicts;

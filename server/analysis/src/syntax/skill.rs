@@ -189,6 +189,16 @@ impl Stems {
         Self(hashes.into())
     }
 
+    /// The hash that stands for a stem.
+    pub fn key(stem: &str) -> u64 {
+        hash(stem)
+    }
+
+    /// The hashes, sorted.
+    pub fn keys(&self) -> &[u64] {
+        &self.0
+    }
+
     pub fn contains(&self, stem: &str) -> bool {
         self.0.binary_search(&hash(stem)).is_ok()
     }

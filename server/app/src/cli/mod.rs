@@ -19,6 +19,7 @@ mod rewrite;
 mod subject;
 mod test;
 mod usage;
+mod verify;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -46,6 +47,8 @@ pub enum Command {
     Negative(negative::Args),
     /// Run trigger tests, or draft them
     Test(test::Args),
+    /// Ask a real model which skill each test loads, and which pairs overlap
+    Verify(verify::Args),
     /// Rewrite a skill's description
     Rewrite(rewrite::Args),
     /// Score the quality of one skill's instructions and files
@@ -79,6 +82,7 @@ impl Command {
             Self::Coverage(args) => coverage::run(args),
             Self::Negative(args) => negative::run(args),
             Self::Test(args) => test::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::Rewrite(args) => rewrite::run(args),
             Self::Review(args) => review::run(args),
             Self::Usage(args) => usage::run(args),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skill_analysis::prose::percent;
 use skill_analysis::suite::{Format as SuiteFormat, Suite};
-use skill_analysis::{Analysis, Explanation, FIRES, Position, Query};
+use skill_analysis::{Analysis, Evidence, Explanation, FIRES, Position, Query};
 
 use crate::io::options::{Common, Format};
 use crate::io::output::{self, BOLD, DIM, GOOD, JSON_VERSION, PREDICTION, Status, plain};
@@ -53,7 +53,9 @@ pub struct Ranked<'a> {
     name: &'a str,
     path: &'a str,
     score: f32,
+    /// 0 or 1 when a verdict decides.
     probability: f32,
+    evidence: Evidence,
     /// False when the request's language differs from the skill's, and the model can't bridge them.
     reliable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,6 +70,7 @@ impl<'a> Ranking<'a> {
                 path: &analysis.entry(route.skill).path,
                 score: route.score,
                 probability: route.probability,
+                evidence: route.evidence,
                 reliable: route.reliable,
                 explanation: explain.then(|| analysis.predictor().explain(query, route.skill)),
             });
@@ -125,7 +128,8 @@ fn render(report: &Report<'_>) -> Result<String> {
         for ranked in ranking {
             let (style, verdict) =
                 if ranked.probability >= FIRES { (GOOD, "fires") } else { (DIM, "") };
-            let chance = percent(ranked.probability);
+            let is_predicted = ranked.evidence == Evidence::Predicted;
+            let chance = if is_predicted { percent(ranked.probability) } else { String::new() };
             let name = plain(ranked.name);
             let path = plain(ranked.path);
             writeln!(
@@ -136,7 +140,10 @@ fn render(report: &Report<'_>) -> Result<String> {
                 writeln!(text, "{:14}{}", "", plain(&explanation.to_string()))?;
             }
         }
-        if ranking.first().is_some_and(|best| !best.reliable) {
+        if let Some(best) = ranking.first().filter(|best| best.evidence > Evidence::Predicted) {
+            let choice = if best.probability >= FIRES { "this skill" } else { "no skill" };
+            writeln!(text, "  A verdict chose {choice} ({}).", best.evidence)?;
+        } else if ranking.first().is_some_and(|best| !best.reliable) {
             text += "  The request and the descriptions differ in language, so this prediction is unreliable.\n";
             text +=
                 "  `model = \"multilingual\"` in skill-analyzer.toml matches across languages.\n";

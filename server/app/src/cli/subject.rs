@@ -27,7 +27,10 @@ impl Subject {
         let sides = [(&self.query, true), (&self.not, false)].into_iter();
         let given: Vec<Request> = sides
             .flat_map(|(texts, side)| {
-                texts.iter().map(move |text| Request::new(text.trim(), side, Origin::Authored))
+                texts.iter().map(move |text| Request {
+                    is_reported: true,
+                    ..Request::new(text.trim(), side, Origin::Authored)
+                })
             })
             .collect();
         ensure!(given.iter().all(|request| !request.text.is_empty()), "a query is empty");

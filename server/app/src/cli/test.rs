@@ -28,12 +28,25 @@ pub struct Args {
     /// Add the drafted requests to each skill's trigger-test file
     #[arg(long, requires = "generate")]
     write: bool,
+    /// Which failures give exit status 1
+    #[arg(long, value_enum, value_name = "FAILURES", default_value_t)]
+    fail_on: FailOn,
     #[command(flatten)]
     judge: judge::Flags,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
     common: Common,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FailOn {
+    /// Those that are only predicted too
+    #[default]
+    Any,
+    /// Those that a real model confirms, or that need none
+    Verified,
+    Never,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -84,7 +97,8 @@ pub fn run(args: Args) -> Result<Status> {
         .collect_vec();
     let passed = suites.iter().map(|suite| suite.results.score.passed).sum();
     let failed = runs.iter().map(|(_, (_, run))| run.failures().count()).sum();
-    let report = Report { passed, failed, suites };
+    let unverified_failures = suites.iter().map(|it| it.results.score.unverified_failures).sum();
+    let report = Report { passed, failed, unverified_failures, suites };
     let out = args.common.out.as_deref();
     match args.format {
         Format::Text => {
@@ -92,7 +106,7 @@ pub fn run(args: Args) -> Result<Status> {
 
             let page = match judge {
                 Some(_) => page.finish_with(&judge::summary(judged)),
-                None => page.finish(project.semantic()),
+                None => page.finish_with(report.footer()),
             };
             output::text(out, &page)?;
         }
@@ -113,8 +127,13 @@ pub fn run(args: Args) -> Result<Status> {
             Err(error) => output::error(format_args!("{error:#}")),
         }
     }
+    let counted = match args.fail_on {
+        FailOn::Any => failed,
+        FailOn::Verified => failed - unverified_failures,
+        FailOn::Never => 0,
+    };
     // A draft is no test until its author has saved it.
-    Ok(if failed > 0 && !args.generate { Status::Failed } else { Status::Success })
+    Ok(if counted > 0 && !args.generate { Status::Failed } else { Status::Success })
 }
 
 /// A skill's own tests, or a draft if one is asked for or it has none.
@@ -130,6 +149,8 @@ fn suite(analysis: &Analysis, id: SkillId, generate: bool) -> (Option<Draft>, Ve
 struct Report<'a> {
     passed: usize,
     failed: usize,
+    /// How many of the failures are only predicted.
+    unverified_failures: usize,
     suites: Vec<Suite<'a>>,
 }
 
@@ -163,6 +184,17 @@ impl<'a> Suite<'a> {
 }
 
 impl Report<'_> {
+    fn footer(&self) -> &'static str {
+        if self.unverified_failures > 0 {
+            "Most failures that are only predicted pass with a real model. `verify` asks one, and\n\
+             `--fail-on verified` leaves them out of the exit status."
+        } else if self.suites.iter().any(|suite| suite.results.score.unverified > 0) {
+            "A predicted result is the local router's guess. `verify` asks a real model."
+        } else {
+            "No result here rests on a prediction."
+        }
+    }
+
     fn show(&self, args: &Args) -> Page {
         let mut page =
             Page::text(if args.generate { "Drafted trigger tests" } else { "Trigger tests" });
@@ -181,9 +213,10 @@ impl Report<'_> {
         }
         if self.suites.len() > 1 {
             let passed = self.passed;
-            let failed = self.failed;
+            let unverified = self.unverified_failures;
+            let failed = self.failed - unverified;
             page.heading(&format!(
-                "{}: {passed} passed, {failed} failed",
+                "{}: {passed} passed, {failed} failed, {unverified} unverified",
                 count(self.suites.len(), "suite")
             ));
         }

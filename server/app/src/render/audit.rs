@@ -2,12 +2,16 @@
 
 use serde::Serialize;
 use skill_analysis::audit::{Audit, Cause};
+use skill_analysis::verify::Tally;
 use skill_analysis::{Analysis, HEURISTIC_NAMES, Heuristics, Mode, Risk, SkillId};
 
 use super::compare::Comparison;
 use super::rewrite::Proposal;
 use super::transcript::Section;
 use crate::render::page::Page;
+
+/// Most of these are false alarms, so a few are enough.
+const UNVERIFIED_SHOWN: usize = 3;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -21,6 +25,8 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<Section<'a>>,
     secondary_causes: &'a [Cause],
+    verdicts: Tally,
+    unverified: &'a [String],
     tests: &'a Heuristics,
     risks: &'a [Risk; 6],
     conflicts: Vec<Comparison<'a>>,
@@ -46,6 +52,8 @@ impl<'a> Report<'a> {
             hint: audit.hint.as_deref(),
             transcript,
             secondary_causes: &audit.secondary,
+            verdicts: audit.verdicts,
+            unverified: &audit.unverified,
             tests: &audit.tests,
             risks: &audit.risks,
             conflicts: audit
@@ -70,7 +78,9 @@ impl<'a> Report<'a> {
             ("Evidence", self.evidence.unwrap_or_default().into()),
             ("Root cause", cause.unwrap_or_default()),
             ("Hint", self.hint.unwrap_or_default().into()),
+            ("Trigger tests", self.verdicts.to_string()),
         ]);
+        page.list(self.unverified.iter().take(UNVERIFIED_SHOWN));
         self.transcript.iter().for_each(|section| section.show(&mut page));
         if !self.secondary_causes.is_empty() {
             page.heading(if self.root_cause.is_some() { "Secondary causes" } else { "Findings" });

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use skill_analysis::compare::{Ambiguous, Resolution, Strategy};
 use skill_analysis::prose::{and_list, percent, quote};
-use skill_analysis::{Analysis, Band, Class, Collision, Severity};
+use skill_analysis::{Analysis, Band, Class, Collision, Evidence, Severity};
 
 use crate::render::page::Page;
 
@@ -17,6 +17,7 @@ pub struct Comparison<'a> {
     b: &'a str,
     pub names: [&'a str; 2],
     overlap: u8,
+    evidence: Evidence,
     band: Band,
     class: Option<Class>,
     collision: f32,
@@ -58,6 +59,7 @@ impl<'a> Comparison<'a> {
             b: &analysis.entry(conflict.b).path,
             names: [conflict.a, conflict.b].map(|id| analysis.skill(id).name.as_str()),
             overlap: pair.overlap,
+            evidence: pair.evidence,
             band: conflict.band,
             class: conflict.class,
             collision: pair.collision.score,

@@ -17,7 +17,7 @@ const STYLES: [(&[&str], Style); 4] = [
     (&["pass"], GOOD),
     (&["warn", "medium"], WARN),
     (&["fail", "high", "critical", "error", "dead"], BAD),
-    (&["skipped"], DIM),
+    (&["skipped", "unverified"], DIM),
 ];
 
 pub struct Page {

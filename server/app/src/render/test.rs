@@ -3,7 +3,7 @@
 use serde::Serialize;
 use skill_analysis::prose::percent;
 use skill_analysis::trigger_tests::run::{self, Outcome, Run, Score};
-use skill_analysis::{Analysis, FIRES, Origin};
+use skill_analysis::{Analysis, Evidence, Origin};
 
 use crate::io::output;
 use crate::render::page::Page;
@@ -24,6 +24,11 @@ pub struct Row<'a> {
     should_trigger: bool,
     origin: Origin,
     pub result: run::Status,
+    evidence: Evidence,
+    /// Whether the result rests on more than the router's word.
+    verified: bool,
+    /// Whether it has a verdict that no longer decides.
+    stale: bool,
     probability: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     observed: Option<f32>,
@@ -36,18 +41,20 @@ pub struct Row<'a> {
 
 impl<'a> Results<'a> {
     pub fn new(analysis: &'a Analysis, run: &'a Run) -> Self {
-        let row =
-            |Outcome { request, status, probability, observed, winner, reason }: &'a Outcome| Row {
-                query: &request.text,
-                should_trigger: request.should_fire,
-                origin: request.origin,
-                result: *status,
-                probability: *probability,
-                observed: *observed,
-                winner: winner.map(|id| analysis.skill(id).name.as_str()),
-                reason,
-                why: None,
-            };
+        let row = |outcome: &'a Outcome| Row {
+            query: &outcome.request.text,
+            should_trigger: outcome.request.should_fire,
+            origin: outcome.request.origin,
+            result: outcome.status,
+            evidence: outcome.evidence,
+            verified: outcome.is_verified,
+            stale: outcome.is_stale,
+            probability: outcome.probability,
+            observed: outcome.observed,
+            winner: outcome.winner.map(|id| analysis.skill(id).name.as_str()),
+            reason: &outcome.reason,
+            why: None,
+        };
         let score = run.score();
         Self {
             score,
@@ -61,13 +68,14 @@ impl<'a> Results<'a> {
 /// A table of requests, each with its winner and the reason.
 pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>>) {
     let cells = |row: &Row<'_>| {
-        let fires = match row.observed {
-            Some(seen) if (seen >= FIRES) != (row.probability >= FIRES) => {
-                format!("{} seen ≠ {}", percent(seen), percent(row.probability))
-            }
-            Some(seen) => format!("{} seen, {}", percent(seen), percent(row.probability)),
-            None => percent(row.probability),
+        let evidence = match row.observed {
+            Some(seen) => format!("{}, {}", row.evidence, percent(seen)),
+            None if row.verified => "certain".to_owned(),
+            None if row.stale => format!("stale, {}", percent(row.probability)),
+            None => format!("predicted, {}", percent(row.probability)),
         };
+        let is_hint = row.result == run::Status::Fail && !row.verified;
+        let result = if is_hint { "unverified".to_owned() } else { row.result.to_string() };
         let why = row.why.map(|why| format!(": {why}")).unwrap_or_default();
         let outcome = match (row.result, row.winner) {
             (run::Status::Skipped | run::Status::Error, _) => row.reason.to_owned(),
@@ -77,7 +85,7 @@ pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>
         let expected = if row.should_trigger { "fire" } else { "stay out" };
         let request =
             format!("\"{}\" ({}{why})\n→ {outcome}", output::plain(row.query), row.origin);
-        [row.result.to_string(), expected.into(), fires, request]
+        [result, expected.into(), evidence, request]
     };
     page.table(["Result", "Should", "Fires", "Request"], rows.into_iter().map(cells));
 }

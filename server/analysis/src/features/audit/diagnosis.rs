@@ -51,14 +51,14 @@ pub(super) fn blocked(
     Some(diagnosis(Mode::F4, "The host loads another skill of this name.", Cause::of(shadowed)))
 }
 
-/// The failure that the router expects: of an authored request if it can, else the highest risk.
-pub(super) fn predicted(
+/// The failure of an authored request, if one is confirmed, and else the highest risk.
+pub(super) fn failure(
     cx: &Context<'_>,
     findings: &[Finding],
     risks: &[Risk; 6],
     is_asked: bool,
 ) -> Option<Diagnosis> {
-    let wrong = cx.trials().iter().filter(|trial| is_authored(trial) && trial.goes_wrong());
+    let wrong = cx.trials().iter().filter(|trial| is_authored(trial) && cx.is_alarming(trial));
     let by_mode = wrong.into_group_map_by(|trial| mode_of(trial) as usize);
     let weight = |trials: &[&Trial]| trials.iter().map(|trial| trial.error()).sum::<f32>();
     let commonest = by_mode
@@ -112,7 +112,9 @@ fn worst_trial<'a>(cx: &'a Context<'_>, mode: Mode) -> Option<&'a Trial> {
         .trials()
         .iter()
         .filter(|trial| trial.reliable && trial.request.should_fire != (mode == Mode::F2));
-    let rank = |trial: &Trial| (trial.goes_wrong() && mode_of(trial) == mode, is_authored(trial));
+    let rank = |trial: &Trial| {
+        (trial.goes_wrong() && mode_of(trial) == mode, cx.is_alarming(trial), is_authored(trial))
+    };
     side.max_by(|a, b| rank(a).cmp(&rank(b)).then(a.error().total_cmp(&b.error())))
 }
 

@@ -5,11 +5,12 @@ mod diagnosis;
 use itertools::Itertools;
 use serde::Serialize;
 
-use self::diagnosis::{blocked, is_authored, predicted, root_cause};
+use self::diagnosis::{blocked, failure, is_authored, root_cause};
 use super::rewrite::{Options, Rewrite};
 use crate::base::severity::Severity;
 use crate::features::compare::Resolution;
 use crate::features::english::vocabulary;
+use crate::features::verify::Tally;
 use crate::library::SkillId;
 use crate::library::requests::Request;
 use crate::lint::context::Context;
@@ -28,6 +29,10 @@ pub struct Audit {
     /// Absent when nothing is wrong.
     pub diagnosis: Option<Diagnosis>,
     pub secondary: Vec<Cause>,
+    /// How the skill's trigger tests stand with the verdicts.
+    pub verdicts: Tally,
+    /// A sentence on each authored request that only the router expects to go wrong, worst first.
+    pub unverified: Vec<String>,
     /// How users of the skill's domain talk, where that bears on the failure.
     pub hint: Option<String>,
     pub tests: Heuristics,
@@ -90,9 +95,11 @@ impl Audit {
         given: Vec<Request>,
         observed: Option<Observed>,
     ) -> Self {
-        let cx = match given.is_empty() {
-            true => Context::new(analysis, id),
-            false => Context::with_requests(analysis, id, given.clone()),
+        let cx = if given.is_empty() {
+            Context::new(analysis, id)
+        } else {
+            let reported = |request: &Request| Request { is_reported: true, ..request.clone() };
+            Context::with_requests(analysis, id, given.iter().map(reported).collect())
         };
         let findings = cx.findings();
         let risks = cx.risks(&findings);
@@ -108,7 +115,7 @@ impl Audit {
                 Diagnosis { mode, evidence, cause }
             }),
             None => blocked(&cx, &findings, given.iter().any(|request| request.should_fire))
-                .or_else(|| predicted(&cx, &findings, &risks, !given.is_empty())),
+                .or_else(|| failure(&cx, &findings, &risks, !given.is_empty())),
         };
         let hint = match diagnosis.as_ref().map(|found| found.mode) {
             Some(Mode::F1 | Mode::F4 | Mode::F6) => vocabulary::help_for_miss(cx.skill),
@@ -119,12 +126,14 @@ impl Audit {
         let takers =
             cx.trials().iter().filter(|trial| is_authored(trial) && trial.request.should_fire);
         let takers = takers
-            .filter(|trial| trial.goes_wrong())
+            .filter(|trial| cx.is_alarming(trial))
             .filter_map(|trial| Some(trial.lost_to()?.skill));
         let rivals = takers.take(1).chain(cx.contested()).unique().take(CONFLICTS);
         Self {
             id,
             secondary: secondary(&findings, root),
+            verdicts: Tally::of(analysis, [id]),
+            unverified: unverified(&cx),
             diagnosis,
             hint,
             tests: cx.heuristics().clone(),
@@ -133,6 +142,13 @@ impl Audit {
             rewrite: Rewrite::with(analysis, id, &Options { given, ..Options::default() }),
         }
     }
+}
+
+fn unverified(cx: &Context<'_>) -> Vec<String> {
+    let wrong = cx.trials().iter().filter(|trial| is_authored(trial) && trial.goes_wrong());
+    let hints = wrong.filter(|trial| !cx.is_alarming(trial));
+    let worst_first = hints.sorted_by(|a, b| b.error().total_cmp(&a.error()));
+    worst_first.map(|trial| trial.summary(cx.analysis)).collect()
 }
 
 /// The other findings that bear on the skill, worst first, one for each rule.

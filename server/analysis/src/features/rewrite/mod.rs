@@ -124,6 +124,7 @@ impl Rewrite {
     }
 
     pub fn with(analysis: &Analysis, id: SkillId, options: &Options<'_>) -> Self {
+        let analysis = &analysis.without_verdicts();
         let cx = Context::new(analysis, id);
         let filed = requests::authored(cx.entry);
         let authored = options.given.iter().chain(&filed).unique_by(|request| &request.text);

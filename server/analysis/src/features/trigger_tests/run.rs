@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::base::prose::{and_list, count};
 use crate::library::SkillId;
 use crate::library::requests::{Origin, Request};
-use crate::predict::Analysis;
 use crate::predict::trials::{self, FIRES, Trial};
+use crate::predict::{Analysis, Evidence};
 
 /// The fewest requests from which a description can be called ready.
 const ENOUGH: usize = 10;
@@ -45,8 +45,13 @@ pub struct Outcome {
     pub status: Status,
     /// The router's probability that the skill fires.
     pub probability: f32,
-    /// The judge's rate, if there is a judge and it answered.
+    /// The share of a real model's answers that chose the skill, if one has answered.
     pub observed: Option<f32>,
+    pub evidence: Evidence,
+    /// Whether the status rests on more than the router's word.
+    pub is_verified: bool,
+    /// It has a verdict that no longer decides.
+    pub is_stale: bool,
     pub winner: Option<SkillId>,
     /// The words and phrases that decided the prediction, or why there is no result.
     pub reason: String,
@@ -80,10 +85,13 @@ pub struct Score {
     pub authored: usize,
     /// Requests that a judge left unanswered, which are in no other count.
     pub errors: usize,
+    /// The results that are only predicted, and how many of those are failures.
+    pub unverified: usize,
+    pub unverified_failures: usize,
 }
 
 impl Run {
-    /// Tries `requests` on a skill. With no `judge`, the router decides.
+    /// Tries `requests` on a skill. With no `judge`, a fresh verdict decides, or else the router.
     pub fn new(
         analysis: &Analysis,
         id: SkillId,
@@ -120,37 +128,58 @@ fn outcome(
     trial: Trial,
     answer: Option<Result<Observation, String>>,
 ) -> Outcome {
-    let status = |rate: f32| match (rate >= FIRES) == trial.request.should_fire {
-        true => Status::Pass,
-        false => Status::Fail,
-    };
-    let explained = analysis.predictor().explain(&trial.query, id).to_string();
-    let (status, observed, winner, reason) = match answer {
-        Some(Ok(seen)) => (status(seen.rate), Some(seen.rate), seen.winner, explained),
-        Some(Err(error)) => (Status::Error, None, None, error),
-        None if !trial.reliable => {
-            let reason = "the request and the description differ in language";
-            (Status::Skipped, None, None, reason.into())
-        }
-        None => {
-            let winner = trial.lost_to().map(|route| route.skill).or(trial.fires().then_some(id));
-            (status(trial.probability), None, winner, explained)
-        }
-    };
-    Outcome {
-        request: trial.request,
-        status,
+    let should_fire = trial.request.should_fire;
+    let status = |fires: bool| if fires == should_fire { Status::Pass } else { Status::Fail };
+    let mut outcome = Outcome {
+        request: trial.request.clone(),
+        status: status(trial.fires()),
         probability: trial.probability,
-        observed,
-        winner,
-        reason,
+        observed: None,
+        evidence: trial.evidence,
+        is_verified: trial.evidence > Evidence::Predicted || trial.is_excluded,
+        is_stale: trial.is_stale,
+        winner: trial.lost_to().map(|route| route.skill).or(trial.fires().then_some(id)),
+        reason: analysis.predictor().explain(&trial.query, id).to_string(),
+    };
+    let verdict = analysis.verdict(&trial.request.text, Some(id)).fresh();
+    if let Some(verdict) = verdict {
+        let votes = verdict.votes(analysis.stamp(id));
+        outcome.observed = Some(votes as f32 / verdict.answers.len() as f32);
+        outcome.probability = trials::probability(analysis, id, &trial.query);
+    }
+    match (answer, analysis.listed(id)) {
+        (Some(Ok(seen)), _) => Outcome {
+            status: status(seen.rate >= FIRES),
+            observed: Some(seen.rate),
+            evidence: Evidence::Judged,
+            is_verified: true,
+            winner: seen.winner,
+            ..outcome
+        },
+        (Some(Err(reason)), _) => {
+            Outcome { status: Status::Error, observed: None, winner: None, reason, ..outcome }
+        }
+        (None, Err(absence)) if trial.request.origin == Origin::Authored => Outcome {
+            status: status(false),
+            is_verified: true,
+            winner: outcome.winner.filter(|&winner| winner != id),
+            reason: format!("isn't listed: {absence}"),
+            ..outcome
+        },
+        (None, _) if !trial.reliable => Outcome {
+            status: Status::Skipped,
+            winner: None,
+            reason: "the request and the description differ in language".into(),
+            ..outcome
+        },
+        (None, _) => outcome,
     }
 }
 
 impl Score {
     pub fn of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Self {
         let mut score = Self::default();
-        for Outcome { request, status, .. } in outcomes {
+        for Outcome { request, status, is_verified, .. } in outcomes {
             match (status, request.should_fire) {
                 (Status::Pass, _) => score.passed += 1,
                 (Status::Fail, true) => score.misses += 1,
@@ -162,6 +191,8 @@ impl Score {
                 }
             }
             score.total += 1;
+            score.unverified += usize::from(!is_verified);
+            score.unverified_failures += usize::from(!is_verified && *status == Status::Fail);
             score.should_fire += usize::from(request.should_fire);
             score.authored += usize::from(request.origin == Origin::Authored);
         }
@@ -194,6 +225,11 @@ impl Score {
             format!("no verdict: the judge gave no answer on {}", count(self.errors, "request"))
         } else if self.total == 0 {
             "no verdict: there is no request to judge by".into()
+        } else if !self.is_clean() && self.unverified_failures == self.total - self.passed {
+            format!(
+                "unverified: only the router expects {}",
+                count(self.unverified_failures, "failure")
+            )
         } else if !self.is_clean() {
             let faults =
                 [(self.misses, "missed request"), (self.false_positives, "false positive")];
@@ -205,6 +241,14 @@ impl Score {
             "ready, but only on derived or generated requests, which prove little".into()
         } else if self.authored < self.total {
             format!("ready, though only {} of the requests are authored", self.authored)
+        } else if self.unverified > 0 {
+            format!(
+                "ready, though {} only predicted",
+                match self.unverified {
+                    1 => "1 result is".to_owned(),
+                    many => format!("{many} results are"),
+                }
+            )
         } else {
             "ready".into()
         }
@@ -230,7 +274,7 @@ mod tests {
             false_positives,
             should_fire: total / 2,
             authored: total,
-            errors: 0,
+            ..Score::default()
         };
         assert_eq!(score(1, 0, 10).verdict(), "ready");
         assert_eq!(score(0, 1, 10).verdict(), "not ready: 1 false positive");

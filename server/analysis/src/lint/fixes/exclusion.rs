@@ -47,7 +47,7 @@ pub fn boundary(cx: &Context<'_>, rival: SkillId) -> Option<Boundary> {
         let edit =
             cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, Some(&other.name)))?;
         let after = cx.analysis.with_edits(&[(cx.id, edit.clone())]);
-        let overlap = after.predictor().overlap(cx.id, rival);
+        let overlap = after.local().overlap(cx.id, rival);
         super::keeps_requests(cx, &after).then_some(Boundary {
             phrase,
             edit,
@@ -60,7 +60,7 @@ pub fn boundary(cx: &Context<'_>, rival: SkillId) -> Option<Boundary> {
 /// The fixes that draw a boundary with `rival`: in both files, then in this one.
 pub fn against_rival(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
     let name = cx.name_of(rival);
-    let before = cx.analysis.predictor().overlap(cx.id, rival);
+    let before = cx.analysis.local().overlap(cx.id, rival);
     let other = Context::new(cx.analysis, rival);
     let here = boundary(cx, rival);
     let there = boundary(&other, cx.id);
@@ -74,7 +74,7 @@ pub fn against_rival(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
     if let (Some(here), Some(there)) = (&here, &there) {
         let edits = vec![(cx.id, here.edit.clone()), (rival, there.edit.clone())];
         let both = here.analysis.with([(rival, there.analysis.entry(rival).clone())]);
-        let after = both.predictor().overlap(cx.id, rival);
+        let after = both.local().overlap(cx.id, rival);
         let note = cx.language_note().max(other.language_note());
         offer(format!("Add \"Do NOT activate for:\" here and in {name}"), note, after, edits);
     }
@@ -102,14 +102,15 @@ pub fn against_trial(cx: &Context<'_>, index: usize) -> Option<Fix> {
     let edit = cx.reword(&edit::add_exclusion(&cx.skill.listing, &phrase, owner))?;
     let analysis = cx.analysis.with_edits(&[(cx.id, edit.clone())]);
     let after = probability(&analysis, cx.id, &trial.query);
-    let old = percent(trial.probability);
+    let before = probability(cx.analysis, cx.id, &trial.query);
+    let old = percent(before);
     let new = percent(after);
     let title = format!(
         "Do NOT activate for {} (misfire {old} → {new}){}",
         quote(&phrase),
         cx.language_note()
     );
-    (after < FIRES.min(trial.probability - 0.1) && super::keeps_requests(cx, &analysis))
+    (after < FIRES.min(before - 0.1) && super::keeps_requests(cx, &analysis))
         .then(|| Fix::new(FixKind::Wording, title, cx.id, edit))
 }
 

@@ -36,7 +36,7 @@ pub fn for_trials(cx: &Context<'_>, indexes: &[usize]) -> Option<Fix> {
     })?;
     let after = cx.analysis.with_edits(&[(cx.id, edit.clone())]);
     let trial = &cx.trials()[chosen[0]];
-    let old = trial.probability;
+    let old = probability(cx.analysis, cx.id, &trial.query);
     let new = probability(&after, cx.id, &trial.query);
     let what = match added {
         [one] => format!("the trigger {}", quote(one)),

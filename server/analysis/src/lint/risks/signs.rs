@@ -62,21 +62,25 @@ fn of_finding(finding: &Finding, mode: Mode) -> Option<Sign> {
     counts.then(|| sign(level, &finding.message, failure.advice))
 }
 
-/// The worst of the trials that go wrong in one way. It weighs most when the author wrote it.
+/// The worst of the trials that go wrong in one way. One that is only predicted raises no risk.
 fn wrong_trial(
     cx: &Context<'_>,
     kind: impl Fn(&Trial) -> bool,
     fix: impl Fn(&Trial) -> String,
 ) -> Option<Sign> {
-    let wrong: Vec<&Trial> =
-        cx.trials().iter().filter(|trial| cx.is_alarming(trial) && kind(trial)).collect();
+    let level = |trial: &Trial| match trial.request.origin {
+        _ if !cx.is_alarming(trial) => Level::Low,
+        Origin::Authored => Level::High,
+        Origin::Derived | Origin::Generated => Level::Medium,
+    };
+    let wrong = cx.trials().iter().filter(|trial| cx.is_suspect(trial) && kind(trial));
+    let wrong = wrong.max_set_by_key(|trial| level(trial));
     let worst = wrong.iter().max_by(|a, b| a.error().total_cmp(&b.error()))?;
-    let level = if worst.request.origin == Origin::Authored { Level::High } else { Level::Medium };
     let more = match wrong.len() - 1 {
         0 => String::new(),
         others => format!(" The same goes for {}.", count(others, "other request")),
     };
-    Some(sign(level, worst.summary(cx.analysis) + &more, fix(worst)))
+    Some(sign(level(worst), worst.summary(cx.analysis) + &more, fix(worst)))
 }
 
 fn miss(cx: &Context<'_>) -> Vec<Sign> {
@@ -88,16 +92,6 @@ fn miss(cx: &Context<'_>) -> Vec<Sign> {
         let evidence = format!(
             "It names no trigger, and its specificity is {}.",
             heuristics.specificity.reason
-        );
-        signs.push(sign(Level::Medium, evidence, add_phrases));
-    }
-    if [&heuristics.keyword_coverage, &heuristics.trigger_coverage]
-        .iter()
-        .all(|test| test.result == Grade::Fail)
-    {
-        let evidence = format!(
-            "It has {}, and no trigger is close to them.",
-            heuristics.keyword_coverage.reason
         );
         signs.push(sign(Level::Medium, evidence, add_phrases));
     }
@@ -228,8 +222,10 @@ mod tests {
         "Looks up tide times for a harbour. Use when someone asks for high or low water.";
 
     fn raised(analysis: &Analysis, requests: &[(&str, bool)]) -> Vec<(Mode, Level)> {
-        let requests =
-            requests.iter().map(|(text, fire)| Request::new(*text, *fire, Origin::Authored));
+        let requests = requests.iter().map(|(text, fire)| Request {
+            is_reported: true,
+            ..Request::new(*text, *fire, Origin::Authored)
+        });
         let cx = Context::with_requests(analysis, 0, requests.collect());
         let raised = cx.risks(&cx.findings()).into_iter().filter(|risk| risk.level > Level::Low);
         raised
@@ -257,6 +253,16 @@ mod tests {
             raised(&analysis, &[("bread recipes for rye flour", true)]),
             [(Mode::F4, Level::High)]
         );
+    }
+
+    #[test]
+    fn a_failure_that_is_only_predicted_raises_none() {
+        let analysis = testing::described(&[("tides", TIDES)]);
+        let miss = Request::new("can I launch my dinghy", true, Origin::Authored);
+        let cx = Context::with_requests(&analysis, 0, vec![miss]);
+        let risk = &cx.risks(&cx.findings())[Mode::F1 as usize];
+        assert_eq!(risk.level, Level::Low);
+        assert!(risk.evidence[0].starts_with("Unverified: "), "{}", risk.evidence[0]);
     }
 
     #[test]

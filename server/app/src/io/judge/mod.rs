@@ -3,25 +3,24 @@
 //! The command comes from a flag or the user's environment. No workspace can name one.
 
 mod cache;
-mod group;
-mod process;
 mod question;
 
 use std::env;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 use rayon::prelude::*;
-use skill_analysis::prose::count;
+use skill_analysis::prose::{count, quote};
 use skill_analysis::trigger_tests::run::{Judge, Observation, Run, Status};
-use skill_analysis::{Analysis, FIRES, SkillId};
+use skill_analysis::verify::RequestItem;
+use skill_analysis::{Analysis, Evidence, FIRES, SkillId};
 
 use self::cache::Cache;
-use self::process::Failure;
 use self::question::Question;
+use crate::io::ask::{Chooser, Failure, Limits, Source, process};
 use crate::io::options::Common;
 use crate::io::output;
 
@@ -46,13 +45,56 @@ pub struct Flags {
     judge_timeout: u32,
     /// How many calls of the judge run at once
     #[arg(long, value_name = "N", default_value_t = 4, requires = "judge",
-          value_parser = clap::value_parser!(u8).range(1..=group::MOST as i64))]
+          value_parser = clap::value_parser!(u8).range(1..=32))]
     judge_jobs: u8,
 }
 
+/// The program and its arguments. It reads a list and one request, and prints a name or "none".
+pub struct JudgeCommand(Vec<String>);
+
+impl JudgeCommand {
+    /// The command that `--judge` was given, or else the one in the user's environment.
+    pub fn new(given: Option<&str>) -> Result<Self> {
+        let line = given.map(str::to_owned).or_else(|| env::var(VARIABLE).ok());
+        let line =
+            line.with_context(|| format!("--judge needs a command, or one in {VARIABLE}"))?;
+        process::words(&line).map(Self).context("cannot read the judge's command")
+    }
+
+    fn ask(&self, question: &Question, limits: Limits<'_>) -> Result<Option<SkillId>, Failure> {
+        let printed = process::run(process::command(&self.0), &question.text, limits)?.output()?;
+        question.read(&printed).ok_or_else(|| {
+            if printed.trim().is_empty() {
+                return Failure::new("printed nothing");
+            }
+            let printed = quote(&printed);
+            Failure::new(format!("printed {printed}, which is neither a listed skill nor \"none\""))
+        })
+    }
+}
+
+impl Chooser for JudgeCommand {
+    fn source(&self) -> Source {
+        Source { name: "judge".into(), destination: format!("the command `{}`", self.0[0]) }
+    }
+
+    fn evidence(&self) -> Evidence {
+        Evidence::Judged
+    }
+
+    fn choose(
+        &self,
+        analysis: &Analysis,
+        request: &RequestItem,
+        limits: Limits<'_>,
+    ) -> Result<Option<SkillId>, Failure> {
+        self.ask(&Question::new(analysis, request.owners[0].0, &request.text), limits)
+    }
+}
+
+/// The judge of `test` and `rewrite`, which asks each request three times and caches the answers.
 pub struct CommandJudge {
-    /// The program and its arguments.
-    words: Vec<String>,
+    command: JudgeCommand,
     timeout: Duration,
     cache: Cache,
     pool: rayon::ThreadPool,
@@ -67,20 +109,10 @@ impl Flags {
     /// The judge, if one is asked for.
     pub fn open(&self, common: &Common, later_rounds: usize) -> Result<Option<CommandJudge>> {
         let Some(given) = &self.judge else { return Ok(None) };
-        let command = given.clone().or_else(|| env::var(VARIABLE).ok());
-        let command =
-            command.with_context(|| format!("--judge needs a command, or one in {VARIABLE}"))?;
-        let words = shell_words::split(&command).context("cannot read the judge's command")?;
-        ensure!(!words.is_empty(), "the judge's command is empty");
-        if let Some(word) = words.iter().find(|word| ["|", "&&", ">", "<"].contains(&word.as_str()))
-        {
-            output::warning(format_args!(
-                "the judge runs without a shell, so `{word}` is only an argument; use a script"
-            ));
-        }
+        let command = JudgeCommand::new(given.as_deref())?;
         Ok(Some(CommandJudge {
-            cache: Cache::open(&words, !common.no_cache),
-            words,
+            cache: Cache::open(&command.0, !common.no_cache),
+            command,
             timeout: Duration::from_secs(self.judge_timeout.into()),
             pool: rayon::ThreadPoolBuilder::new().num_threads(self.judge_jobs.into()).build()?,
             later_rounds,
@@ -110,7 +142,7 @@ impl CommandJudge {
         let mut plan = format!(
             "{} of `{}` to make: {}, {TRIES} times each, with {} cached",
             count(new.len(), "call"),
-            self.words[0],
+            self.command.0[0],
             count(keys.len() / TRIES, "request"),
             count(cached.len(), "answer"),
         );
@@ -145,8 +177,8 @@ impl CommandJudge {
         if self.given_up.load(Relaxed) {
             return Err("the judge wasn't asked, as its earlier calls failed".into());
         }
-        let printed = process::call(&self.words, &question.text, self.timeout);
-        match printed.and_then(|text| question.read(&text).ok_or(Failure::Unreadable(text))) {
+        let limits = Limits { timeout: self.timeout, is_cancelled: &|| false };
+        match self.command.ask(question, limits) {
             Ok(choice) => {
                 self.failures_in_a_row.store(0, Relaxed);
                 self.cache.put(key, question.name(choice));
@@ -156,7 +188,7 @@ impl CommandJudge {
                 if self.failures_in_a_row.fetch_add(1, Relaxed) + 1 >= PATIENCE {
                     self.given_up.store(true, Relaxed);
                 }
-                Err(format!("the judge `{}` {failure}", self.words[0]))
+                Err(format!("the judge `{}` {}", self.command.0[0], failure.cause))
             }
         }
     }
@@ -197,8 +229,7 @@ pub fn summary<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
     }
     let differ = seen.iter().filter(|(rate, odds)| (*rate >= FIRES) != (*odds >= FIRES)).count();
     let mut summary = format!(
-        "The judge decided {}, {TRIES} times each: its rate is marked \"seen\", and our \
-         prediction follows. The two differ (≠) on {differ}.",
+        "The judge decided {}, {TRIES} times each, and differs from the router on {differ}.",
         count(seen.len(), "request"),
     );
     if seen.len() < outcomes.len() {

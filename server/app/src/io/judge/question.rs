@@ -23,7 +23,7 @@ impl Question {
     /// Lists a skill and its competitors in the order of their names, which gives nothing away.
     pub fn new(analysis: &Analysis, id: SkillId, request: &str) -> Self {
         let queries = Query::build(&[request], analysis.embedder());
-        let routes = analysis.predictor().route(&queries[0], Some(id), MOST_SKILLS);
+        let routes = analysis.local().route(&queries[0], Some(id), MOST_SKILLS);
         let ids = routes.iter().map(|route| route.skill);
         let offered = ids.filter(|&id| !analysis.entry(id).manual_only());
         let mut names: Vec<(String, SkillId)> = Vec::new();

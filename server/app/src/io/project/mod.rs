@@ -6,11 +6,13 @@ mod location;
 pub mod saved;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::io::verdicts;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use skill_analysis::{
-    Analysis, Assessment, Config, Depth, Entry, HostSet, Position, RuleLevel, SkillId,
+    Analysis, Assessment, Config, Depth, Entry, HostSet, Position, RuleLevel, SkillId, VerdictFile,
     is_skill_file_name, prose, rules,
 };
 
@@ -139,9 +141,17 @@ impl Sources {
     pub fn score(self, common: &Common) -> Result<Project> {
         let embedder = model::for_command(&self.config, !common.no_cache)?;
         let reported = self.entries.iter().positions(|entry| self.covers(entry)).collect();
+        let verdicts = verdicts::read(&self.root).unwrap_or_else(|error| {
+            output::error(format_args!("{error:#}; going on with no verdicts"));
+            VerdictFile::default()
+        });
+        if let Some(damage) = verdicts::damage(&verdicts) {
+            output::warning(damage);
+        }
+        let analysis = Analysis::new(self.entries, self.config, embedder);
         Ok(Project {
             root: self.root,
-            analysis: Analysis::new(self.entries, self.config, embedder),
+            analysis: analysis.with_verdicts(Arc::new(verdicts)),
             reported,
             listed: self.listed,
         })

@@ -135,8 +135,11 @@ fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
 }
 
 pub fn of_trial(cx: &Context<'_>, file: &SuiteFile, span: &Span, trial: &Trial) -> Diagnostic {
-    let should = if trial.request.should_fire { "Should" } else { "Should not" };
-    let message =
-        format!("{should} fire `{}`, but probably {}.", cx.skill.name, trial.outcome(cx.analysis));
-    diagnostic(convert::text_range(&file.text, span), Severity::High, TRIGGER_TEST, &message)
+    let caveat = trial.caveat();
+    let subject = if caveat.is_empty() { "This" } else { "this" };
+    let should = if trial.request.should_fire { "should" } else { "shouldn't" };
+    let outcome = trial.outcome(cx.analysis);
+    let message = format!("{caveat}{subject} {should} fire `{}`, but {outcome}.", cx.skill.name);
+    let severity = if cx.is_alarming(trial) { Severity::High } else { Severity::Low };
+    diagnostic(convert::text_range(&file.text, span), severity, TRIGGER_TEST, &message)
 }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 use skill_analysis::{
-    Analysis, Assessment, Band, Class, Conflict, Finding, Heuristics, Level, Mode, RuleId,
-    Severity, SkillId, rounded,
+    Analysis, Assessment, Band, Class, Conflict, Evidence, Finding, Heuristics, Level, Mode,
+    RuleId, Severity, SkillId, rounded,
 };
 
 use crate::io::output::JSON_VERSION;
@@ -43,6 +43,7 @@ pub struct Pair<'a> {
     pub a: &'a str,
     pub b: &'a str,
     pub overlap: u8,
+    pub evidence: Evidence,
     pub band: Band,
     pub class: Option<Class>,
     pub collision: f64,
@@ -155,6 +156,7 @@ impl<'a> Pair<'a> {
             a: &analysis.entry(conflict.a).path,
             b: &analysis.entry(conflict.b).path,
             overlap: conflict.pair.overlap,
+            evidence: conflict.pair.evidence,
             band: conflict.band,
             class: conflict.class,
             collision: rounded(collision.score),

@@ -24,7 +24,7 @@ T1 is the share of a request's content words, stemmed, that the name and descrip
 several requests it is their median: 60% passes, 30% warns, and less fails.
 
 Many requests that work fail this test, because an agent also matches by meaning. So it is a hint \
-until the router too expects a request to miss. Then add the short phrase at the heart of that \
+until a verdict confirms that a request misses. Then add the short phrase at the heart of that \
 request:
 
 ```yaml
@@ -43,12 +43,11 @@ description: Reviews a pull request. Use when user says: scan my diff, look over
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.heuristics().keyword_coverage;
-    let advice = |query: &QueryResult| lacks(cx, query);
     super::on_queries(
         cx,
         test,
-        |_, _| true,
-        advice,
+        |_, shortfall| shortfall.is_some(),
+        |_, shortfall| shortfall.map_or_else(String::new, |query| lacks(cx, query)),
         |worst| format!("T1: it has {}; 60% passes.{}", test.reason, lacks(cx, worst)),
     )
 }
@@ -103,7 +102,7 @@ mod tests {
         let cx = Context::with_requests(&analysis, 0, requests());
         let finding = &RULE.findings(&cx)[0];
         assert!(
-            finding.message.contains("fires no skill") && finding.message.contains("\"depth\""),
+            finding.message.contains("may fire no skill") && finding.message.contains("\"depth\""),
             "{}",
             finding.message
         );

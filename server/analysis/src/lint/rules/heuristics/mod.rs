@@ -12,7 +12,6 @@ use itertools::Itertools;
 use super::Rule;
 use crate::base::prose::count;
 use crate::base::severity::Severity;
-use crate::base::text;
 use crate::library::config::Profile;
 use crate::library::requests::Origin;
 use crate::lint::context::Context;
@@ -30,14 +29,7 @@ pub const RULES: &[&Rule] = &[
 ];
 
 const HINT: &str = "low; under `strict`, medium for a warn and high for a fail";
-const HINT_OR_LOUDER: &str = "low; medium or high when a request is predicted to go wrong; under `strict`, medium for a warn and high for a fail";
-
-/// The error from which the router counts as confident that a request goes wrong.
-const CONFIDENT: f32 = 0.97;
-
-/// The most words in a request that the router can be confident of when no rival plainly wins it.
-/// A longer one tells a story, whose point an agent sees and the router may not.
-const PLAIN_REQUEST: usize = 10;
+const HINT_OR_LOUDER: &str = "low; high when a request is known to go wrong; under `strict`, medium for a warn or a predicted failure, and high for a fail";
 
 /// Whether a finding is one of the six tests' hints, which cost no health.
 pub fn is_hint(finding: &Finding) -> bool {
@@ -55,7 +47,7 @@ fn hint(cx: &Context<'_>, test: &Heuristic, message: impl FnOnce() -> String) ->
     Some(Finding::new(severity, cx.skill.anchor(), message()))
 }
 
-/// A test's queries that fall short, the one likeliest to go wrong first.
+/// A heuristic's queries that fall short, the one likeliest to go wrong first.
 fn shortfalls<'a>(
     cx: &'a Context<'_>,
     test: &'a Heuristic,
@@ -66,52 +58,61 @@ fn shortfalls<'a>(
         .sorted_by(|a, b| b.1.error().total_cmp(&a.1.error()))
 }
 
-/// The finding for a test on queries. Where the router also expects some of the queries that fall
-/// short to go wrong, and `is_cause` lays them to this test, it is louder and is about the worst of
-/// them. Otherwise it is the [`hint`].
+/// The finding for a heuristic on requests. It is about the worst request that goes wrong and that
+/// `is_cause` lays to this heuristic, if there is one. Otherwise it is the [`hint`].
 fn on_queries(
     cx: &Context<'_>,
     test: &Heuristic,
-    is_cause: impl Fn(&QueryResult, &Trial) -> bool,
-    advice: impl Fn(&QueryResult) -> String,
+    is_cause: impl Fn(&Trial, Option<&QueryResult>) -> bool,
+    advice: impl Fn(&Trial, Option<&QueryResult>) -> String,
     hint_message: impl FnOnce(&QueryResult) -> String,
 ) -> Vec<Finding> {
     let hint =
         shortfalls(cx, test).next().and_then(|(worst, _)| hint(cx, test, || hint_message(worst)));
-    let counts =
-        |query: &QueryResult| query.origin == Origin::Authored || test.result.falls_short();
-    let wrong: Vec<_> = shortfalls(cx, test)
-        .filter(|(query, trial)| cx.is_alarming(trial) && counts(query) && is_cause(query, trial))
-        .collect();
-    let Some(&(query, trial)) = wrong.first() else { return Vec::from_iter(hint) };
+    let mut wrong = Vec::new();
+    for (at, trial) in cx.trials().iter().enumerate().filter(|(_, trial)| cx.is_suspect(trial)) {
+        let shortfall = shortfall(test, at);
+        let is_authored = trial.request.origin == Origin::Authored;
+        let is_likely = shortfall.is_some() && (is_authored || test.result.falls_short());
+        if (trial.is_confirmed_wrong() || is_likely) && is_cause(trial, shortfall) {
+            wrong.push((trial, shortfall));
+        }
+    }
+    if wrong.iter().any(|(trial, _)| trial.is_confirmed_wrong()) {
+        wrong.retain(|(trial, _)| trial.is_confirmed_wrong());
+    }
+    let worst = wrong.iter().min_by(|a, b| b.0.error().total_cmp(&a.0.error()));
+    let Some(&(trial, shortfall)) = worst else { return Vec::from_iter(hint) };
 
-    let confident = query.origin == Origin::Authored
-        && query.result == Grade::Fail
-        && trial.error() >= CONFIDENT
-        && (text::word_count(&query.query) <= PLAIN_REQUEST
-            || trial.lost_to().is_some_and(|winner| winner.probability >= CONFIDENT));
-    let severity = if confident { Severity::High } else { Severity::Medium };
+    let severity = if trial.is_confirmed_wrong() {
+        Severity::High
+    } else if cx.is_alarming(trial) {
+        Severity::Medium
+    } else {
+        Severity::Low
+    };
+    let severity = hint.map_or(severity, |hint| hint.severity.max(severity));
+    let advice = if trial.is_excluded { String::new() } else { advice(trial, shortfall) };
     let more = match wrong.len() - 1 {
         0 => String::new(),
-        others => format!(" The same goes for {}.", count(others, "other request")),
-    };
-    let message = format!("{}{}{more}", trial.summary(cx.analysis), advice(query));
-    let finding = Finding::new(
-        hint.map_or(severity, |hint| hint.severity.max(severity)),
-        cx.skill.anchor(),
-        message,
-    );
-    vec![match trial.lost_to() {
-        Some(route) => {
-            let winner = cx.analysis.skill(route.skill);
-            finding.related(
-                route.skill,
-                winner.anchor(),
-                format!("`{}` is predicted to win it", winner.name),
-            )
+        others if trial.is_confirmed_wrong() => {
+            format!(" It fails {}.", count(others, "more test"))
         }
-        None => finding,
-    }]
+        others => format!(" So may {}.", count(others, "other request")),
+    };
+    let message = format!("{}{more}{advice}", trial.summary(cx.analysis));
+    let mut finding = Finding::new(severity, cx.skill.anchor(), message);
+    if let Some(route) = trial.lost_to() {
+        let winner = cx.analysis.skill(route.skill);
+        let message = format!("`{}` wins it ({})", winner.name, route.evidence);
+        finding = finding.related(route.skill, winner.anchor(), message);
+    }
+    vec![finding]
+}
+
+/// A heuristic's result for the trial at this position, if it falls short.
+fn shortfall(test: &Heuristic, trial: usize) -> Option<&QueryResult> {
+    test.queries.iter().find(|query| query.trial == trial && query.result.falls_short())
 }
 
 #[cfg(test)]
@@ -152,13 +153,23 @@ mod tests {
     }
 
     #[test]
-    fn a_predicted_miss_is_louder_and_loudest_when_authored() {
-        let first = |origin| {
-            severities("", vec![Request::new("suggest bread recipes by flour type", true, origin)])
-                [0]
-        };
-        assert_eq!(first(Origin::Authored), (RuleId::KEYWORD_COVERAGE, Severity::High));
-        assert_eq!(first(Origin::Derived), (RuleId::KEYWORD_COVERAGE, Severity::Medium));
+    fn a_miss_is_a_hint_until_it_is_more_than_predicted() {
+        let miss = Request::new("suggest bread recipes by flour type", true, Origin::Authored);
+        let first = |config, request: &Request| severities(config, vec![request.clone()])[0];
+        assert_eq!(first("", &miss), (RuleId::KEYWORD_COVERAGE, Severity::Low));
+        assert_eq!(first("profile = 'strict'", &miss), (RuleId::KEYWORD_COVERAGE, Severity::High));
+        let reported = Request { is_reported: true, ..miss };
+        assert_eq!(first("", &reported), (RuleId::KEYWORD_COVERAGE, Severity::High));
+    }
+
+    #[test]
+    fn a_test_that_the_skills_own_exclusion_quotes_needs_no_model() {
+        let description = "Looks up tide times. Do NOT activate for: \"tide times for Oban\".";
+        let analysis = testing::described(&[("tides", description)]);
+        let request = Request::new("Tide times for Oban?", true, Origin::Authored);
+        let worst = &Context::with_requests(&analysis, 0, vec![request]).findings()[0];
+        assert_eq!(worst.severity, Severity::High);
+        assert!(worst.message.ends_with("own exclusions."), "{}", worst.message);
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     page: "\
 T3 tries requests that should not fire the skill: those in its trigger tests, or else the five \
 nearest that belong to other skills. A request's risk is medium from a predicted 25% and high from \
-50%. One medium warns, and one high fails.
+50%. One medium warns, and one high fails. That is a hint until a verdict confirms a misfire.
 
 An exclusion works best when it is close to the request's own words:
 
@@ -36,16 +36,16 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.heuristics().negative_gap;
     let owner = |query: &QueryResult| cx.trials()[query.trial].request.owner;
     // Taking a contested rival's request is part of the overlap, which has its own finding.
-    let is_cause = |_: &QueryResult, trial: &Trial| {
+    let is_cause = |trial: &Trial, _: Option<&QueryResult>| {
         let explained = |owner| {
             cx.accepts(owner)
                 || cx.rivals().iter().any(|&(rival, overlap)| {
                     rival == owner && overlap > cx.analysis.config().bands.overlap[0]
                 })
         };
-        !trial.request.owner.is_some_and(explained)
+        !trial.request.should_fire && !trial.request.owner.is_some_and(explained)
     };
-    let advice = |query: &QueryResult| match owner(query) {
+    let advice = |trial: &Trial, _: Option<&QueryResult>| match trial.request.owner {
         Some(owner) => {
             format!(" It belongs to `{}`, and nothing here excludes it.", cx.name_of(owner))
         }
@@ -79,7 +79,7 @@ mod tests {
         let cx = Context::with_requests(&analysis, 0, requests());
         let finding = &RULE.findings(&cx)[0];
         assert!(
-            finding.severity >= Severity::Medium && finding.message.contains("fires this skill")
+            finding.severity == Severity::Low && finding.message.contains("may fire this skill")
         );
 
         let fixed = analysis.with_edits(&cx.fixes(finding)[0].edits);

@@ -7,6 +7,7 @@ use crate::lint::fixes::triggers;
 use crate::lint::heuristics::{Detail, QueryResult};
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+use crate::predict::trials::Trial;
 
 impl RuleId {
     pub const TRIGGER_COVERAGE: Self = Self("trigger-coverage");
@@ -21,8 +22,8 @@ T5 is the embedding cosine between a request and the closest trigger phrase; a d
 triggers is matched by its opening sentences. With several requests it is their median: 0.75 \
 passes, 0.50 warns, and less fails. Without the model it is skipped.
 
-Long requests score low even when they work, so this is a hint until the router too expects a \
-request to miss, and `keyword-coverage` hasn't already reported it. Add a trigger in the words \
+Long requests score low even when they work, so this is a hint until a verdict confirms a \
+miss. It reports every confirmed miss that `keyword-coverage` doesn't. Add a trigger in the words \
 that users choose.",
     failure: Some(Failure {
         mode: Mode::F1,
@@ -42,18 +43,18 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         Detail::ClosestTrigger(phrase) => format!("{} (cosine {:.2})", quote(phrase), query.value),
         _ => String::new(),
     };
-    let reported = |query: &QueryResult| {
-        by_words
-            .queries
-            .iter()
-            .any(|other| other.trial == query.trial && other.result.falls_short())
+    let is_cause = |trial: &Trial, _: Option<&QueryResult>| {
+        let mut words = by_words.queries.iter().filter(|query| query.query == trial.request.text);
+        trial.request.should_fire && !words.any(|query| query.result.falls_short())
     };
-    let advice = |query: &QueryResult| format!(" The closest trigger is {}.", closest(query));
     super::on_queries(
         cx,
         test,
-        |query, _| !reported(query),
-        advice,
+        is_cause,
+        |_, shortfall| {
+            let advice = |query| format!(" The closest trigger is {}.", closest(query));
+            shortfall.map_or_else(String::new, advice)
+        },
         |worst| {
             let request = quote(&worst.query);
             let closest = closest(worst);

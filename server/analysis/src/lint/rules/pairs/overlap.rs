@@ -72,7 +72,11 @@ fn finding(cx: &Context<'_>, conflict: &Conflict) -> Finding {
         ),
     };
     let plugins = if conflict.needs_both_plugins { super::BOTH_PLUGINS } else { "" };
-    let message = format!("{verdict} `{name}` (overlap {}): {cause}.{plugins}", pair.overlap);
+    let judged = cx.analysis.pair_verdict(cx.id, conflict.b).fresh();
+    let message = match judged.and_then(|judged| judged.both_claim.as_ref()) {
+        Some(request) => format!("{verdict} `{name}` (judged): both claim \"{request}\".{plugins}"),
+        None => format!("{verdict} `{name}` (overlap {}): {cause}.{plugins}", pair.overlap),
+    };
     let rival = cx.analysis.skill(conflict.b);
     Finding::new(conflict.severity(), contested_part(cx.skill, rival), message)
         .against(conflict.b)

@@ -1,0 +1,111 @@
+//! Questions written to a file, and replies read from one, for a model that we don't call.
+
+use std::cell::LazyCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use skill_analysis::prose::{clip, count, quote};
+use skill_analysis::verify::{Batching, Plan, Question};
+use skill_analysis::{Analysis, Evidence, SkillId, VerdictFile};
+
+use crate::io::project::Project;
+use crate::io::verify::Outcome;
+use crate::io::{output, verdicts, workspace};
+
+/// The format of both files.
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a list of `answers`")]
+struct AnswersFile {
+    version: Option<u32>,
+    /// Who answered, for the record.
+    model: Option<String>,
+    answers: Vec<Answer>,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    id: String,
+    /// The model's text. An agent that writes this file may as well give the object itself.
+    reply: Value,
+}
+
+pub fn write_questions(
+    analysis: &Analysis,
+    skills: &[SkillId],
+    batch: usize,
+    file: &Path,
+) -> Result<()> {
+    let plan = Plan::new(analysis, skills, Evidence::Judged);
+    let questions = plan.questions(analysis, Batching { size: batch, controls: false });
+    let as_json = |question: &Question| {
+        let id = &question.id;
+        let prompt = question.prompt();
+        if let Some((skills, requests)) = question.requests() {
+            return json!({"id": id, "kind": "route", "prompt": prompt, "skills": skills, "requests": requests});
+        }
+        let paths = |pair: [SkillId; 2]| pair.map(|id| &analysis.entry(id).path);
+        let pairs = question.pairs().into_iter().map(paths).collect_vec();
+        json!({"id": id, "kind": "pair", "prompt": prompt, "pairs": pairs})
+    };
+    let all = questions.iter().map(as_json).collect_vec();
+    output::json(Some(file), &json!({"version": VERSION, "questions": all}))?;
+    if plan.is_empty() {
+        output::note("nothing is open or stale");
+    } else {
+        let tokens = questions.iter().map(Question::tokens).sum();
+        output::note(super::due(&plan, questions.len(), Some(tokens)));
+    }
+    Ok(())
+}
+
+pub fn record_answers(project: &mut Project, skills: &[SkillId], file: &Path) -> Result<Outcome> {
+    let name = file.display();
+    let read: AnswersFile = serde_json::from_str(&workspace::read_input(file)?)
+        .with_context(|| format!("{name} is not a file of answers"))?;
+    let version = read.version.unwrap_or(VERSION);
+    ensure!(
+        version <= VERSION,
+        "{name} has format version {version}, and this release reads version {VERSION}"
+    );
+    let by = clip(read.model.as_deref().unwrap_or("answers"), 60);
+
+    let analysis = &project.analysis;
+    let plan = Plan::new(analysis, skills, Evidence::Judged);
+    // The questions may have been written for one skill, which groups them in another way.
+    let plans = LazyCell::new(|| Plan::for_each(analysis, skills));
+    let of_one_skill = |id: &str| plans.iter().find_map(|plan| plan.question(analysis, id));
+    let mut outcome = Outcome::default();
+    let mut new = VerdictFile::default();
+    let mut unknown = Vec::new();
+    for Answer { id, reply } in read.answers.iter().unique_by(|answer| &answer.id) {
+        let Some(question) = plan.question(analysis, id).or_else(|| of_one_skill(id)) else {
+            unknown.push(id);
+            continue;
+        };
+        let reply = reply.as_str().map_or_else(|| reply.to_string(), str::to_owned);
+        match question.read(analysis, &reply, &by) {
+            Ok(answers) => {
+                outcome.add(&answers);
+                new.update(&answers.verdicts);
+            }
+            Err(rejection) => output::error(format_args!("{name}: {id} stays open: {rejection}")),
+        }
+    }
+    if let Some(first) = unknown.first() {
+        output::warning(format_args!(
+            "{name}: passed over {}, such as {}. It is recorded already, or a skill has changed \
+             since it was asked, or it was asked for other skills than those named now",
+            count(unknown.len(), "answer"),
+            quote(first)
+        ));
+    }
+    let file = verdicts::record(&project.root, &new)?;
+    project.analysis = analysis.with_verdicts(Arc::new(file));
+    Ok(outcome)
+}

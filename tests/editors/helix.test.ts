@@ -87,6 +87,22 @@ describe("Helix", () => {
     await helix.see(/sql-tuning/);
   });
 
+  it("renames a skill and its folder", async () => {
+    run("open release-notes/SKILL.md");
+    await helix.see(/name: release-notes/);
+    helix.press("2G", "gs", "Space", "r");
+    await helix.see(/rename-to:/);
+    helix.press("C-u", "changelog", "Enter");
+    // Helix keeps the old path's buffer, and makes the edit in a new one.
+    await until("the new folder", () => profile.read("changelog/SKILL.md") !== "");
+    run("open changelog/SKILL.md");
+    await helix.see(/name: changelog/);
+    run("write-all");
+    await until("the new name on disk", () =>
+      profile.read("changelog/SKILL.md").includes("name: changelog\n"),
+    );
+  });
+
   it("leaves other files their own languages", async () => {
     for (const [file, language] of [
       ["README.md", "markdown"],

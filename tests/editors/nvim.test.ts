@@ -40,6 +40,7 @@ describe("Neovim", () => {
     ["overlap", "shows a squiggle, lens and hover, and the quick fix clears both files", SETUP],
     ["files", "attaches to skills and their trigger tests, and to nothing else", SETUP],
     ["commands", "ranks a request, and saves it as a test", SETUP],
+    ["rename", "renames a skill and its folder, saved or not", SETUP],
     [
       "health",
       "reports the server, its settings and its absence in :checkhealth",

@@ -104,6 +104,31 @@ describe("VS Code", () => {
     await code.see(".statusbar-item", "Ln 3, Col 1");
   });
 
+  it("renames a skill and its folder, and undoes both", async () => {
+    const saved = (folder: string, name: string) => () =>
+      profile.read(`${folder}/SKILL.md`).includes(`name: ${name}\n`);
+    profile.write("sql-tuning/notes.md", "Ask the flaky-tests skill.\n");
+    await code.goTo(2, 9);
+    await code.page.keyboard.press("F2");
+    await (await code.see(".rename-box input")).fill("steady-tests");
+    await code.page.keyboard.press("Enter");
+    await code.see(".view-lines", /name:\ssteady-tests/);
+    await until("the new name on disk", saved("steady-tests", "steady-tests"));
+    await until("the mention", () => profile.read("sql-tuning/notes.md").includes("steady-tests"));
+
+    // The editor is still saving when the text reaches the disk.
+    await code.status(READY);
+    await (await code.see(".view-line", /name:\ssteady-tests/)).click();
+    await code.page.keyboard.press("Control+z");
+    await until("the old folder", () => existsSync(join(profile.workspace, "flaky-tests")));
+    await code.see('.tab.dirty[aria-label*="notes.md"]');
+    await code.see(".view-lines", /name:\sflaky-tests/);
+    await code.command("File: Save All");
+    await until("the old name on disk", saved("flaky-tests", "flaky-tests"));
+    await until("the mention", () => profile.read("sql-tuning/notes.md").includes("flaky-tests"));
+    assert.equal(existsSync(join(profile.workspace, "steady-tests")), false);
+  });
+
   it("shows the library's report", async () => {
     await code.command("Skill Analyzer: Show Library Report");
     const report = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");

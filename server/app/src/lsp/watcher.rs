@@ -86,9 +86,8 @@ impl Watcher {
         for (folder, real) in real_folders.iter().filter(|(folder, real)| folder != real) {
             self.spellings.entry(real.clone()).or_default().push(folder.clone());
         }
-        self.awaited = awaited(workspace, settings, &real_folders);
-
-        let mut wanted: BTreeSet<PathBuf> = real_folders.into_values().collect();
+        let mut wanted: BTreeSet<PathBuf> = real_folders.values().cloned().collect();
+        self.awaited = awaited(workspace, settings, real_folders);
         let parents: FxHashSet<&Path> = self.awaited.iter().filter_map(|at| at.parent()).collect();
         for parent in parents {
             let existing = parent.ancestors().find(|at| wanted.contains(*at) || at.is_dir());
@@ -121,7 +120,9 @@ impl Watcher {
     }
 
     fn unwatch(&mut self, folder: &Path) {
-        if let (true, Ok(system)) = (self.watched.remove(folder), &mut self.system) {
+        if self.watched.remove(folder)
+            && let Ok(system) = &mut self.system
+        {
             // A deleted folder has lost its watch already.
             let _ = system.unwatch(folder);
         }
@@ -165,14 +166,13 @@ fn real_folders(workspace: &Workspace) -> FxHashMap<PathBuf, PathBuf> {
 fn awaited(
     workspace: &Workspace,
     settings: &Settings,
-    real_folders: &FxHashMap<PathBuf, PathBuf>,
+    mut real_folders: FxHashMap<PathBuf, PathBuf>,
 ) -> BTreeSet<PathBuf> {
-    let in_real_folder = |path: &Path| match path.parent().zip(path.file_name()) {
-        Some((folder, name)) => match real_folders.get(folder) {
-            Some(real) => real.join(name),
-            None => real_path(folder).join(name),
-        },
-        None => path.to_owned(),
+    let mut in_real_folder = |path: &Path| {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else {
+            return path.to_owned();
+        };
+        real_folders.entry(folder.into()).or_insert_with(|| real_path(folder)).join(name)
     };
     let mut awaited = BTreeSet::new();
     for start in workspace.links().iter().chain(&settings.watched_files) {

@@ -251,9 +251,10 @@ impl<'a> Rename<'a> {
         let group = |id| self.library.standing_copy(id);
         let has_namesake =
             self.library.named(self.old).iter().any(|&id| group(id) != group(self.target));
-        let (Ok(Pairs { accepted_pairs }), false) = (toml::from_str(text), has_namesake) else {
+        if has_namesake {
             return Vec::new();
-        };
+        }
+        let Ok(Pairs { accepted_pairs }) = toml::from_str(text) else { return Vec::new() };
         let names = accepted_pairs.iter().flatten().filter(|name| name.get_ref() == self.old);
         names.map(|name| Edit::replace(name.span(), format!("\"{}\"", self.new))).collect()
     }

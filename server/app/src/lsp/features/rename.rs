@@ -162,9 +162,7 @@ fn workspace_edit(
     }
     let move_count = moves.len();
     let mut edit = snapshot.workspace_edit(documents, moves);
-    if let (true, Some(DocumentChanges::Operations(steps))) =
-        (moves_first, &mut edit.document_changes)
-    {
+    if moves_first && let Some(DocumentChanges::Operations(steps)) = &mut edit.document_changes {
         steps.rotate_right(move_count);
     }
     Ok(edit)

@@ -82,7 +82,8 @@ describe("Helix", () => {
     const tests = [{ query: "why is this SQL query so slow", should_trigger: true }];
     profile.write("flaky-tests/evals/triggers.json", JSON.stringify(tests));
     run("open flaky-tests/evals/triggers.json");
-    await helix.see(/● 1 +skill-tests-json/);
+    // A failure that is only predicted is a hint, which shows in the gutter alone.
+    await helix.see(/^● +1 +\[[^]*skill-tests-json/m);
     helix.press("]d");
     await helix.see(/sql-tuning/);
   });

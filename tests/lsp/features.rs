@@ -87,11 +87,10 @@ fn the_lens_counts_tests_and_characters() {
     let (_sandbox, mut editor) = example(&[NOTES]);
     let lenses = editor.request_at("codeLens", NOTES, "");
     assert_eq!(lenses[0]["range"]["start"]["line"], 2);
-    let [summary, length] = strings(&lenses, "/command/title")[..] else { panic!("two lenses") };
-    assert!(
-        summary.starts_with("Health ") && summary.ends_with(" · 0 rivals · 3/4 trigger tests pass"),
-        "{summary}"
-    );
+    let [summary, _, length] = strings(&lenses, "/command/title")[..] else {
+        panic!("three lenses")
+    };
+    assert!(summary.starts_with("Health ") && summary.ends_with(" · 0 rivals"), "{summary}");
     assert_eq!(length, "150/1024 characters");
 }
 

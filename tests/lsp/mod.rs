@@ -12,6 +12,7 @@ mod protocol;
 mod rename;
 mod roots;
 mod tools;
+mod verdicts;
 
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 mod by_file;
 mod endpoints;
 mod findings;
-mod mock;
+pub mod mock;
 
 use itertools::Itertools;
 use serde_json::{Map, Value, json};

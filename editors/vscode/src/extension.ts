@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { pickModel } from "./models.ts";
 import { whichSkillWins } from "./rank.ts";
 import { showReport } from "./report.ts";
 import { NoServer, Server, SKILL_FILES } from "./server.ts";
@@ -30,6 +31,8 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     status,
     command("whichSkillWins", () => whichSkillWins(server)),
+    command("verify", () => server.execute("skill-analyzer.verify", openSkill())),
+    command("chooseModel", pickModel),
     command("showReport", () => showReport(server)),
     command("restart", () => server.restart()),
     command("showLog", () => log.show()),
@@ -47,6 +50,13 @@ export function activate(context: vscode.ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   await active?.stop();
+}
+
+/** The URI of the skill in the active editor. */
+function openSkill(): string {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) throw new Error("Open a SKILL.md first.");
+  return document.uri.toString();
 }
 
 /** The ids differ from the server's `skill-analyzer.*`, which the client library registers. */

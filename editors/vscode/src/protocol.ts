@@ -17,6 +17,7 @@ export interface RankedSkill {
   line: number;
   description: string | null;
   probability: number;
+  evidence: "predicted" | "judged" | "observed";
   reliable: boolean;
   why: string;
 }
@@ -29,6 +30,8 @@ export interface Ranking {
 /** Each `workspace/executeCommand` id, with its arguments and result. */
 export interface Commands {
   "skill-analyzer.rank": (query: string, top: number) => Ranking;
+  "skill-analyzer.ask": (query: string, top: number) => Ranking;
+  "skill-analyzer.verify": (skillUri: string) => { calls: number };
   "skill-analyzer.saveTest": (
     skillUri: string,
     query: string,
@@ -38,3 +41,18 @@ export interface Commands {
 }
 
 export const STATUS_NOTIFICATION = "skill-analyzer/status";
+
+/** The server's requests, when a command needs a real model. */
+export const CHOOSE_MODEL = "skill-analyzer/chooseModel";
+export const ASK_MODEL = "skill-analyzer/askModel";
+
+export type ModelChoice = { with: string } | { editor: { id: string; name: string } };
+
+export interface ModelQuestion {
+  id: string;
+  prompt: string;
+  timeoutSeconds: number;
+}
+
+/** After `refused`, no further call is made. */
+export type ModelAnswer = { text: string } | { error: string } | { refused: string };

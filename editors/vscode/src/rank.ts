@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { hasModel, pickModel } from "./models.ts";
 import type { RankedSkill, Ranking } from "./protocol.ts";
 import type { Server } from "./server.ts";
 import { messageOf, plain } from "./text.ts";
@@ -20,6 +21,11 @@ const SHOULD_NOT_TRIGGER: vscode.QuickInputButton = {
   tooltip: "Save as a test: this skill should not trigger",
 };
 
+const ASK_MODEL: vscode.QuickInputButton = {
+  iconPath: new vscode.ThemeIcon("sparkle"),
+  tooltip: "Ask a real model",
+};
+
 interface Row extends vscode.QuickPickItem {
   skill: RankedSkill;
   query: string;
@@ -34,6 +40,7 @@ export async function whichSkillWins(server: Server): Promise<void> {
   box.title = TITLE;
   box.placeholder = "Type a request, as a user would";
   box.value = lastQuery;
+  box.buttons = [ASK_MODEL];
   // Not in the typings. Without it, a skill whose name matches the text is moved to the top.
   Object.assign(box, { sortByLabel: false });
 
@@ -46,7 +53,7 @@ export async function whichSkillWins(server: Server): Promise<void> {
     let query;
     do {
       query = box.value.trim();
-      const { title, rows } = await rank(server, query);
+      const { title, rows } = await rank(server, "skill-analyzer.rank", query);
       if (!open) return;
       box.title = title;
       box.items = rows;
@@ -55,6 +62,16 @@ export async function whichSkillWins(server: Server): Promise<void> {
   };
 
   box.onDidChangeValue(refresh);
+  box.onDidTriggerButton(async () => {
+    // Choosing a model takes the place of this box, which then opens again.
+    if (!hasModel()) return void ((await pickModel()) && (await whichSkillWins(server)));
+    const query = box.value.trim();
+    box.title = `${TITLE} Asking the model…`;
+    const { title, rows } = await rank(server, "skill-analyzer.ask", query);
+    if (!open || query !== box.value.trim()) return;
+    box.title = title;
+    box.items = rows;
+  });
   box.onDidAccept(async () => {
     const [row] = box.selectedItems;
     if (!row) return;
@@ -71,10 +88,14 @@ export async function whichSkillWins(server: Server): Promise<void> {
   await refresh();
 }
 
-async function rank(server: Server, query: string): Promise<{ title: string; rows: Row[] }> {
+async function rank(
+  server: Server,
+  command: "skill-analyzer.rank" | "skill-analyzer.ask",
+  query: string,
+): Promise<{ title: string; rows: Row[] }> {
   if (query === "") return { title: TITLE, rows: [] };
   try {
-    const result = await server.execute("skill-analyzer.rank", query, ROWS);
+    const result = await server.execute(command, query, ROWS);
     const rows = result.ranking.map((skill) => rowOf(skill, query));
     return { title: `${TITLE} ${verdict(result)}`, rows };
   } catch (error) {
@@ -85,16 +106,18 @@ async function rank(server: Server, query: string): Promise<{ title: string; row
 function verdict({ semantic, ranking: [best] }: Ranking): string {
   if (!best) return "There are no skills here.";
   const winner = best.probability >= FIRES ? plain(best.name) : "none";
+  if (best.evidence !== "predicted") return `As ${best.evidence}: ${winner}`;
   return `Predicted: ${winner}${semantic ? "" : " (from words alone, without the model)"}`;
 }
 
 function rowOf(skill: RankedSkill, query: string): Row {
   const caveat = skill.reliable ? "" : "Unreliable: the request is in another language. ";
+  const chance = skill.evidence === "predicted" ? `${Math.round(skill.probability * 100)}%  ` : "";
   return {
     skill,
     query,
     iconPath: new vscode.ThemeIcon(skill.probability >= FIRES ? "pass-filled" : "circle-large"),
-    label: `${Math.round(skill.probability * 100)}%  ${plain(skill.name)}`,
+    label: chance + plain(skill.name),
     description: plain(skill.path),
     detail: plain(caveat + (skill.why || (skill.description ?? ""))),
     alwaysShow: true,

@@ -11,7 +11,14 @@ import {
 } from "vscode-languageclient/node";
 
 import { identify, locateServer } from "./locate.ts";
-import { type Commands, STATUS_NOTIFICATION, type Status } from "./protocol.ts";
+import { askModel, chooseModel } from "./models.ts";
+import {
+  ASK_MODEL,
+  CHOOSE_MODEL,
+  type Commands,
+  STATUS_NOTIFICATION,
+  type Status,
+} from "./protocol.ts";
 import { chosenServer, type Scopes, SECTION, serverSettings } from "./settings.ts";
 import type { StatusItem } from "./status.ts";
 import { messageOf, plain } from "./text.ts";
@@ -27,7 +34,11 @@ const TEST_FILES = ["evals/**/*", "skills/*/*", "*trigger*", "*eval*"].map((plac
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { skillAnalyzerStatus: true, skillAnalyzerMovesBuffers: true };
+    capabilities.experimental = {
+      skillAnalyzerStatus: true,
+      skillAnalyzerMovesBuffers: true,
+      skillAnalyzerModels: true,
+    };
   },
   initialize() {},
   getState: () => ({ kind: "static" }),
@@ -121,6 +132,8 @@ export class Server {
       },
     );
     client.registerFeature(OWN_CAPABILITIES);
+    client.onRequest(CHOOSE_MODEL, chooseModel);
+    client.onRequest(ASK_MODEL, askModel);
     client.onNotification(STATUS_NOTIFICATION, (status: Status) => this.status.running(status));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.status.stopped();

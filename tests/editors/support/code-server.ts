@@ -44,6 +44,8 @@ export interface Options {
   file: string;
   trusted: boolean;
   settings?: object;
+  /** The folder of a further extension to load. */
+  extension?: string;
   viewport?: { width: number; height: number };
   deviceScaleFactor?: number;
 }
@@ -68,7 +70,7 @@ export class VsCode {
     profile.run(program("code-server"), ...this.extensionsFlag(), "--install-extension", vsix);
     const settings = join(profile.home, ".local/share/code-server/User/settings.json");
     profile.write(settings, JSON.stringify({ ...QUIET, ...options.settings }));
-    const host = await this.listen(options.trusted);
+    const host = await this.listen(options);
 
     this.browser = await launchChromium();
     const { viewport = { width: 1280, height: 800 }, deviceScaleFactor } = options;
@@ -159,18 +161,19 @@ export class VsCode {
     return ["--extensions-dir", join(this.profile.home, "extensions")];
   }
 
-  private builtInFlag(): string[] {
+  private builtInFlag(extension: string | undefined): string[] {
     const all = join(dirname(program("code-server")), "../share/code-server/lib/vscode/extensions");
     const kept = join(this.profile.home, "built-in");
     for (const name of BUILT_IN) cpSync(join(all, name), join(kept, name), { recursive: true });
+    if (extension) cpSync(extension, join(kept, "further"), { recursive: true });
     return ["--builtin-extensions-dir", kept];
   }
 
   /** Starts code-server on a free port, and returns its address. */
-  private async listen(trusted: boolean): Promise<string> {
+  private async listen({ trusted, extension }: Options): Promise<string> {
     const args = [
       ...this.extensionsFlag(),
-      ...this.builtInFlag(),
+      ...this.builtInFlag(extension),
       ...["--auth", "none", "--bind-addr", "127.0.0.1:0"],
       ...["--disable-proxy", "--disable-telemetry", "--disable-update-check"],
       ...(trusted ? ["--disable-workspace-trust"] : []),

@@ -26,7 +26,10 @@ export class Profile {
     fs.cpSync(join(repository, "fixtures/example"), this.workspace, { recursive: true });
     const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(CLAUDE_CONFIG_DIR|CODEX_HOME|NVIM|VIM|VSCODE_|TMUX|NODE_TEST)/.test(name),
+      ([name]) =>
+        !/^(CLAUDE_CONFIG_DIR|CODEX_HOME|SKILL_ANALYZER_WITH|NVIM|VIM|VSCODE_|TMUX|NODE_TEST)/.test(
+          name,
+        ),
     );
     this.env = {
       ...Object.fromEntries(inherited),

@@ -1,4 +1,4 @@
---- What `:SkillRank` and `:SkillSaveTest` do.
+--- What the plugin's commands do.
 
 local files = require('skill-analyzer.files')
 
@@ -48,7 +48,8 @@ end
 
 local function title(query, result)
   local best = result.ranking[1]
-  return ('Predicted for "%s": %s%s'):format(
+  return ('%s for "%s": %s%s'):format(
+    best.evidence:gsub('^%l', string.upper),
     query,
     best.probability >= FIRES and best.name or 'no skill',
     result.semantic and '' or ' (from words alone)'
@@ -57,8 +58,9 @@ end
 
 --- Lists the skills in the quickfix window, best first.
 ---@param query string
-function M.rank(query)
-  execute('rank', { query, ROWS }, function(result)
+---@param ask_model boolean Whether a real model decides, in place of the router.
+function M.rank(query, ask_model)
+  execute(ask_model and 'ask' or 'rank', { query, ROWS }, function(result)
     if #result.ranking == 0 then
       return fail('there are no skills in this workspace')
     end
@@ -83,6 +85,14 @@ function M.rank(query)
     vim.cmd('botright copen ' .. #items)
     vim.wo.wrap = false
   end)
+end
+
+--- Asks a real model about the skill in this buffer. The server reports what it finds.
+function M.verify()
+  if not files.is_skill(vim.api.nvim_buf_get_name(0)) then
+    return fail('open the SKILL.md to verify')
+  end
+  execute('verify', { vim.uri_from_bufnr(0) }, function() end)
 end
 
 --- Adds a request to the trigger tests of the skill in this buffer.

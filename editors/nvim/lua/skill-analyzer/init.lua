@@ -11,8 +11,16 @@ function M.setup(config)
   vim.lsp.enable('skill_analyzer')
 
   vim.api.nvim_create_user_command('SkillRank', function(call)
-    require('skill-analyzer.commands').rank(call.args)
-  end, { nargs = '+', desc = 'List the skills by their chance of winning a request' })
+    require('skill-analyzer.commands').rank(call.args, call.bang)
+  end, {
+    nargs = '+',
+    bang = true,
+    desc = 'List the skills by their chance of winning a request (with !, ask a real model)',
+  })
+
+  vim.api.nvim_create_user_command('SkillVerify', function()
+    require('skill-analyzer.commands').verify()
+  end, { desc = "Ask a real model about this skill's trigger tests and rivals" })
 
   vim.api.nvim_create_user_command('SkillSaveTest', function(call)
     require('skill-analyzer.commands').save_test(call.args, not call.bang)

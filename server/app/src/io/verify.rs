@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use skill_analysis::prose::count;
+use skill_analysis::prose::{and_list, count};
 use skill_analysis::verify::{Answers, Batching, Plan, Question, Rejection, RequestItem};
 use skill_analysis::{Analysis, Evidence, SkillId};
 
@@ -109,14 +109,16 @@ enum Call<'a> {
 }
 
 impl Verification<'_> {
-    /// The calls that `plan` takes, and the tokens of their prompts where we write those.
-    pub fn cost(&self, analysis: &Analysis, plan: &Plan) -> (usize, Option<usize>) {
+    /// What `plan` will cost, and what goes where.
+    pub fn announcement(&self, analysis: &Analysis, plan: &Plan) -> String {
         let calls = self.calls(analysis, plan);
         let tokens = calls.iter().map(|call| match call {
             Call::Prompt(_, question) => Some(question.tokens()),
             Call::Request(..) => None,
         });
-        (calls.len(), tokens.sum())
+        let cost = due(plan, calls.len(), tokens.sum());
+        let destination = self.asker.source().destination;
+        format!("{cost}. The names, descriptions and tests go to {destination}")
     }
 
     /// Gives the library with its new verdicts. A failed call is in the outcome, and is no error.
@@ -236,6 +238,21 @@ pub fn ask(
         cause: format!("gave nothing to record: {rejection}"),
         is_final: rejection == Rejection::TooWeak,
     })
+}
+
+/// "12 requests and 3 pairs to ask (2 of them stale): 2 calls, about 4,000 tokens".
+pub fn due(plan: &Plan, calls: usize, tokens: Option<usize>) -> String {
+    let kinds = [(plan.requests.len(), "request"), (plan.pairs.len(), "pair")];
+    let kinds = kinds.iter().filter(|(number, _)| *number > 0);
+    let mut text = and_list(kinds.map(|&(number, noun)| count(number, noun))) + " to ask";
+    if plan.stale() > 0 {
+        text += &format!(" ({} stale)", plan.stale());
+    }
+    text += &format!(": {}", count(calls, "call"));
+    if let Some(tokens) = tokens {
+        text += &format!(", about {} tokens", tokens.next_multiple_of(100));
+    }
+    text
 }
 
 fn locked(outcome: &Mutex<Outcome>) -> MutexGuard<'_, Outcome> {

@@ -22,6 +22,8 @@ pub struct Abilities {
     pub refreshes_code_lens: bool,
     /// It wants `skill-analyzer/status` notifications.
     pub status: bool,
+    /// It answers `skill-analyzer/chooseModel` and `skill-analyzer/askModel`.
+    pub chooses_models: bool,
 }
 
 impl Abilities {
@@ -52,6 +54,7 @@ impl Abilities {
             shows_documents: has("/window/showDocument/support"),
             code_lens: all.pointer("/textDocument/codeLens").is_some(),
             refreshes_code_lens: has("/workspace/codeLens/refreshSupport"),
+            chooses_models: has("/experimental/skillAnalyzerModels"),
             status: has("/experimental/skillAnalyzerStatus"),
         }
     }

@@ -3,6 +3,7 @@
 //! The protocol's handlers ([`server`]) only send [`events`] to the [`event_loop`], which owns all
 //! the state. It hands a [`snapshot`] to [`jobs`] and [`features`], which run on other threads.
 
+mod asking;
 mod capabilities;
 mod convert;
 mod documents;
@@ -44,6 +45,10 @@ pub struct Args {
     /// SKILL_ANALYZER_LOG, else warn]
     #[arg(long, value_name = "LEVEL")]
     log: Option<Level>,
+    /// The model that "Verify this skill" asks, as for `verify --with` [default:
+    /// $SKILL_ANALYZER_WITH]
+    #[arg(long, value_name = "NAME")]
+    with: Option<String>,
     #[command(flatten)]
     common: crate::io::options::Common,
 }
@@ -57,7 +62,7 @@ pub fn run(args: Args) -> Result<Status> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).init();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {
-        let service = LspService::build(|client| Backend::new(client, args.common));
+        let service = LspService::build(|client| Backend::new(client, args.common, args.with));
         let (service, socket) =
             service.custom_method(transport::MALFORMED, Backend::malformed).finish();
         let mut shut_down = false;

@@ -27,13 +27,15 @@ const SECTION: &str = "skill-analyzer";
 pub struct Backend {
     client: Client,
     flags: Common,
+    /// The model that the user named when the server was started.
+    model_name: Option<String>,
     /// Set by `initialize`, before which tower-lsp passes nothing on.
     session: OnceLock<(Editor, Events)>,
 }
 
 impl Backend {
-    pub fn new(client: Client, flags: Common) -> Self {
-        Self { client, flags, session: OnceLock::new() }
+    pub fn new(client: Client, flags: Common, model_name: Option<String>) -> Self {
+        Self { client, flags, model_name, session: OnceLock::new() }
     }
 
     pub async fn malformed(&self) -> Result<()> {
@@ -255,10 +257,18 @@ impl LanguageServer for Backend {
         }
         let command = commands::find(&params.command).map_err(refusal)?;
         let (editor, events) = self.session().clone();
+        let model_name = self.model_name.clone();
         let run = move |snapshot: Snapshot, cancel| {
             // A command is asked for, so it may wait for the model.
             let snapshot = snapshot.with_model();
-            (command.run)(&Call { snapshot, arguments: params.arguments, cancel, editor, events })
+            (command.run)(&Call {
+                snapshot,
+                arguments: params.arguments,
+                cancel,
+                editor,
+                events,
+                model_name,
+            })
         };
         self.request(command.needs, run).await?.map(Some).map_err(refusal)
     }

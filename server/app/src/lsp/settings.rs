@@ -1,13 +1,13 @@
-//! The workspace's folders, and the config of each.
+//! The workspace's folders, the config of each, and its verdicts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use skill_analysis::{CONFIG_FILE, Config};
+use skill_analysis::{CONFIG_FILE, Config, VerdictFile};
 
 use crate::io::options::Common;
-use crate::io::{config, workspace};
+use crate::io::{config, verdicts, workspace};
 
 #[derive(Default, PartialEq)]
 pub struct Settings {
@@ -18,9 +18,11 @@ pub struct Settings {
     pub config: Config,
     /// Each folder's config, outermost folder first, unless the first folder's serves them all.
     own_configs: Vec<(PathBuf, Arc<Config>)>,
+    /// Those of the file at `root`.
+    pub verdicts: Arc<VerdictFile>,
     /// Every place where a file that was read for these settings is, or could appear.
     pub watched_files: Vec<PathBuf>,
-    /// What is wrong with the config files or the editor's settings.
+    /// What is wrong with those files or the editor's settings.
     pub troubles: Vec<String>,
     /// A config file can't be read, so the library may hold skills that it excludes.
     pub has_broken_config: bool,
@@ -52,10 +54,30 @@ impl Settings {
             settings.own_configs.clear();
         }
         settings.own_configs.sort_by(|a, b| a.0.cmp(&b.0));
+        settings.read_verdicts();
         settings.troubles.sort();
         settings.troubles.dedup();
         settings.folders = folders;
         settings
+    }
+
+    fn read_verdicts(&mut self) {
+        self.watched_files.push(verdicts::path(&self.root));
+        match verdicts::read(&self.root) {
+            Ok(file) => {
+                self.troubles.extend(verdicts::damage(&file));
+                self.verdicts = Arc::new(file);
+            }
+            Err(error) => self.troubles.push(format!("{error:#}; going on with no verdicts")),
+        }
+    }
+
+    /// Whether the skills that were read under `other` are right for these settings too.
+    pub fn finds_same_skills(&self, other: &Self) -> bool {
+        self.root == other.root
+            && self.folders == other.folders
+            && self.config == other.config
+            && self.own_configs == other.own_configs
     }
 
     fn read_config(&mut self, folder: &Path, flags: &Common, from_editor: &Value) -> Config {

@@ -13,7 +13,7 @@ use skill_analysis::verify::{Batching, Plan, Question};
 use skill_analysis::{Analysis, Evidence, SkillId, VerdictFile};
 
 use crate::io::project::Project;
-use crate::io::verify::Outcome;
+use crate::io::verify::{Outcome, due};
 use crate::io::{output, verdicts, workspace};
 
 /// The format of both files.
@@ -59,7 +59,7 @@ pub fn write_questions(
         output::note("nothing is open or stale");
     } else {
         let tokens = questions.iter().map(Question::tokens).sum();
-        output::note(super::due(&plan, questions.len(), Some(tokens)));
+        output::note(due(&plan, questions.len(), Some(tokens)));
     }
     Ok(())
 }

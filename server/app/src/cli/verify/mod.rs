@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use skill_analysis::prose::{and_list, count};
 use skill_analysis::trigger_tests::saving;
 use skill_analysis::verify::{self, Batching, Plan};
 use skill_analysis::{Evidence, SkillId};
@@ -21,7 +20,7 @@ use crate::io::options::{Common, Format, result_file};
 use crate::io::output::{self, Status};
 use crate::io::project::Project;
 use crate::io::verdicts;
-use crate::io::verify::{Asker, DEFAULT_JOBS, Outcome, Verification};
+use crate::io::verify::{Asker, DEFAULT_JOBS, Outcome, Verification, due};
 use crate::render::versioned;
 
 #[derive(clap::Args)]
@@ -162,12 +161,7 @@ fn ask_model(
     };
     let plan = asker.plan(&project.analysis, skills);
     if !plan.is_empty() {
-        let (calls, tokens) = verification.cost(&project.analysis, &plan);
-        output::note(format_args!(
-            "{}. The names, descriptions and tests go to {}",
-            due(&plan, calls, tokens),
-            asker.source().destination
-        ));
+        output::note(verification.announcement(&project.analysis, &plan));
     }
     if args.dry_run {
         return Ok(Outcome::default());
@@ -199,19 +193,4 @@ fn advise(args: &Args, project: &Project, skills: &[SkillId]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// "12 requests and 3 pairs to ask (2 of them stale): 2 calls, about 4,000 tokens".
-fn due(plan: &Plan, calls: usize, tokens: Option<usize>) -> String {
-    let kinds = [(plan.requests.len(), "request"), (plan.pairs.len(), "pair")];
-    let kinds = kinds.iter().filter(|(number, _)| *number > 0);
-    let mut text = and_list(kinds.map(|&(number, noun)| count(number, noun))) + " to ask";
-    if plan.stale() > 0 {
-        text += &format!(" ({} stale)", plan.stale());
-    }
-    text += &format!(": {}", count(calls, "call"));
-    if let Some(tokens) = tokens {
-        text += &format!(", about {} tokens", tokens.next_multiple_of(100));
-    }
-    text
 }

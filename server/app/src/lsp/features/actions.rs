@@ -172,6 +172,12 @@ fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     let can_rewrite = can_change && cursor.snapshot.abilities.applies_edits;
     let rewrite = format!("Rewrite the description{}", cx.language_note());
     let tools = [
+        (
+            can_change,
+            "Verify this skill with a real model",
+            commands::VERIFY,
+            CodeActionKind::REFACTOR,
+        ),
         (can_rewrite, rewrite.as_str(), commands::REWRITE, CodeActionKind::REFACTOR_REWRITE),
         (can_change, "Draft trigger tests", commands::DRAFT_TESTS, CodeActionKind::REFACTOR),
         (

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 use skill_analysis::prose::clip;
-use skill_analysis::{Depth, Query, SkillId};
+use skill_analysis::{Analysis, Depth, Query, SkillId};
 use tokio_util::sync::CancellationToken;
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
 
-use super::{pages, tools};
+use super::{pages, tools, verify};
 use crate::io::workspace;
 use crate::lsp::documents::Open;
 use crate::lsp::editor::Editor;
@@ -24,6 +24,7 @@ pub const AUDIT: &str = "skill-analyzer.audit";
 pub const REVIEW: &str = "skill-analyzer.review";
 pub const REWRITE: &str = "skill-analyzer.rewrite";
 pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
+pub const VERIFY: &str = "skill-analyzer.verify";
 pub const APPLY_FIX: &str = "skill-analyzer.applyFix";
 
 /// How long an editor may take to report an edit that it has made for the server.
@@ -38,6 +39,8 @@ pub struct Command {
 pub static COMMANDS: &[Command] = &[
     Command { name: "skill-analyzer.rank", needs: Needs::Index, run: rank },
     Command { name: "skill-analyzer.report", needs: Needs::Index, run: report },
+    Command { name: "skill-analyzer.ask", needs: Needs::Index, run: verify::ask_who_wins },
+    Command { name: VERIFY, needs: Needs::Index, run: verify::verify },
     Command { name: AUDIT, needs: Needs::Index, run: audit },
     Command { name: REVIEW, needs: Needs::Index, run: review },
     Command { name: "skill-analyzer.saveTest", needs: Needs::TurnToWrite, run: tools::save_test },
@@ -58,6 +61,8 @@ pub struct Call {
     pub cancel: CancellationToken,
     pub editor: Editor,
     pub events: Events,
+    /// The model that the user named when the server was started.
+    pub model_name: Option<String>,
 }
 
 impl Call {
@@ -121,8 +126,12 @@ impl Call {
 }
 
 fn rank(call: &Call) -> Result<Value> {
+    ranking(call, &call.snapshot.analysis)
+}
+
+/// The skills for the call's request, best first. `analysis` has the snapshot's skills.
+pub fn ranking(call: &Call, analysis: &Analysis) -> Result<Value> {
     let snapshot = &call.snapshot;
-    let analysis = &snapshot.analysis;
     let query = Query::build(&[call.query(0)?], analysis.embedder()).remove(0);
     let top = call.arguments.get(1).and_then(Value::as_u64).unwrap_or(10) as usize;
     let ranking = analysis.predictor().route(&query, None, top).into_iter().map(|route| {
@@ -135,6 +144,7 @@ fn rank(call: &Call) -> Result<Value> {
             "line": snapshot.range(id, &skill.anchor()).start.line,
             "description": clip(&skill.listing, 300),
             "probability": route.probability,
+            "evidence": route.evidence,
             "score": route.score,
             "reliable": route.reliable,
             "why": analysis.predictor().explain(&query, id).to_string(),

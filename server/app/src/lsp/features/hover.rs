@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::{Itertools, izip};
 use skill_analysis::description::Trigger;
-use skill_analysis::prose::{and_list, clip, percent, quote};
+use skill_analysis::prose::{and_list, clip, count, percent, quote};
 use skill_analysis::{
     Conflict, Context, FIRES, FieldSpec, Grade, HEURISTIC_NAMES, Level, Origin, RIVALS_SHOWN,
     Request, Risk, SkillId, Span, known_field, text, try_requests,
@@ -58,10 +58,8 @@ fn in_skill(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
 fn in_tests(cursor: &Cursor, cx: &Context<'_>) -> Option<(Span, String)> {
     let suite = diagnostics::suite(cx, &cursor.open.file)?.suite.as_ref().ok()?;
     let case = suite.cases.iter().find(|case| touches(&case.span, cursor.offset))?;
-    Some((case.span.clone(), format!("{}\n\n{PREDICTED}", routing(cx, &case.query))))
+    Some((case.span.clone(), routing(cx, &case.query)))
 }
-
-const PREDICTED: &str = "*Predicted, not observed.*";
 
 pub fn field_page(field: &FieldSpec) -> String {
     let mut page = format!("**{}**\n\n{}", field.key, field.doc);
@@ -106,17 +104,13 @@ fn description(cx: &Context<'_>) -> String {
         .filter(|(place, (_, overlap))| *place == 0 || *overlap >= 10);
     let rivals = near.map(|(_, &(rival, _))| rival_item(cx, rival));
     let items = rivals.chain(risk_items(&raised, &risks)).chain(test_items(cx)).join("\n");
-    let mut parts = vec![
-        format!("**{lead}**"),
-        items,
-        format!("{} · {}", lens::summary(cx, &findings), lens::length(cx)),
-    ];
+    let mut parts = vec![format!("**{lead}**"), items, lens::figures(cx, &findings)];
     let basis = if cx.analysis.embedder().available() {
         ""
     } else {
         " With no model, scores go by words alone."
     };
-    parts.push(format!("*Predicted, not observed; F5 and F6 are guesses from the file.{basis}*"));
+    parts.push(format!("*Predicted, unless it says judged or observed; F5 and F6 are guesses from the file.{basis}*"));
     parts.iter().filter(|part| !part.is_empty()).join("\n\n")
 }
 
@@ -158,8 +152,8 @@ fn rival_item(cx: &Context<'_>, rival: SkillId) -> String {
     let reasons = md(&clip(&pair.reasons.iter().take(2).join("; "), 160));
     let reasons = if reasons.is_empty() { reasons } else { format!(": {reasons}") };
     format!(
-        "- **{name}**, overlap {} ({band}){reasons}. Collision score {:.2} (text {:.2}, triggers {:.2}, keywords {:.2}).",
-        pair.overlap, parts.score, parts.cosine, parts.triggers, parts.keywords
+        "- **{name}**, overlap {} ({band}, {}){reasons}. Collision score {:.2} (text {:.2}, triggers {:.2}, keywords {:.2}).",
+        pair.overlap, pair.evidence, parts.score, parts.cosine, parts.triggers, parts.keywords
     )
 }
 
@@ -176,7 +170,7 @@ fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
         "**Leave this phrase to one skill.** It is also a trigger of {}.\n\n",
         md(&and_list(&others))
     );
-    format!("{}{routing}\n\n{PREDICTED}", if others.is_empty() { "" } else { &also })
+    format!("{}{routing}", if others.is_empty() { "" } else { &also })
 }
 
 /// Who wins a request, and why.
@@ -195,6 +189,19 @@ fn routing(cx: &Context<'_>, request: &str) -> String {
         },
         None => "No skill fires on".to_owned(),
     };
+    let heading = format!("**{}** {}", md(&verdict), md(&quote(request)));
+    let state = cx.analysis.verdict(request, Some(cx.id));
+    if let Some(recorded) = state.fresh() {
+        let same = recorded.votes(recorded.answer());
+        let answers = count(recorded.answers.len(), "answer");
+        let by = md(&recorded.by);
+        return format!("{heading}\n\n*As {} by {by}: {same} of {answers}.*", recorded.evidence);
+    }
+    let basis = if state.is_stale() {
+        "Predicted, as its verdict is stale"
+    } else {
+        "Predicted, and unverified"
+    };
     let rival = trial.rival.iter().map(|route| (route.skill, route.probability));
     let contest = rival
         .chain([(cx.id, trial.probability)])
@@ -207,5 +214,5 @@ fn routing(cx: &Context<'_>, request: &str) -> String {
                 md(&format!("`{}` {}", cx.name_of(id), clip(&why, 140)))
             )
         });
-    format!("**{}** {}\n\n{}", md(&verdict), md(&quote(request)), contest.collect_vec().join("\n"))
+    format!("{heading}\n\n{}\n\n*{basis}.*", contest.collect_vec().join("\n"))
 }

@@ -1,8 +1,10 @@
 //! The figures over the description: health, rivals, tests and length.
 
+use itertools::Itertools;
 use serde_json::json;
 use skill_analysis::prose::count;
-use skill_analysis::{Context, Finding, Origin, skill_health};
+use skill_analysis::verify::Tally;
+use skill_analysis::{Context, Finding, skill_health};
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, commands};
@@ -10,12 +12,20 @@ use super::{Cursor, commands};
 pub fn lenses(cursor: &Cursor) -> Option<Vec<CodeLens>> {
     let cx = described(cursor)?;
     let range = cursor.snapshot.range(cx.id, &cx.skill.anchor());
-    let lens = |title| {
-        let command =
-            Command::new(title, commands::AUDIT.into(), Some(vec![json!(cursor.open.uri)]));
+    let lens = |title, command: &str| {
+        let command = Command::new(title, command.into(), Some(vec![json!(cursor.open.uri)]));
         CodeLens { range, command: Some(command), data: None }
     };
-    Some([summary(&cx, &cx.findings()), length(&cx)].map(lens).into())
+    let mut lenses = vec![lens(summary(&cx, &cx.findings()), commands::AUDIT)];
+    if cx.is_offered() {
+        let tests = Tally::of(cx.analysis, [cx.id]);
+        let is_done = tests.total() > 0 && tests.stale + tests.unverified == 0;
+        let title =
+            if is_done { tests.to_string() } else { format!("{tests} · Verify this skill") };
+        lenses.push(lens(title, commands::VERIFY));
+    }
+    lenses.push(lens(length(&cx), commands::AUDIT));
+    Some(lenses)
 }
 
 /// The same figures, after the frontmatter's first line.
@@ -24,7 +34,7 @@ pub fn inlay_hints(cursor: &Cursor) -> Option<Vec<InlayHint>> {
     let fence = cx.skill.frontmatter.block.as_ref()?.start + "---".len();
     let hint = InlayHint {
         position: cursor.snapshot.range(cx.id, &(fence..fence)).end,
-        label: format!("{} · {}", summary(&cx, &cx.findings()), length(&cx)).into(),
+        label: figures(&cx, &cx.findings()).into(),
         kind: None,
         text_edits: None,
         tooltip: None,
@@ -40,26 +50,23 @@ fn described(cursor: &Cursor) -> Option<Context<'_>> {
     (is_described && cursor.snapshot.indexed).then(|| cursor.context())
 }
 
-/// "Health 72 · 1 rival · 8/10 trigger tests pass".
-pub fn summary(cx: &Context<'_>, findings: &[Finding]) -> String {
+/// All that the lenses say, on one line.
+pub fn figures(cx: &Context<'_>, findings: &[Finding]) -> String {
+    let tests = cx.is_offered().then(|| Tally::of(cx.analysis, [cx.id]).to_string());
+    [Some(summary(cx, findings)), tests, Some(length(cx))].into_iter().flatten().join(" · ")
+}
+
+/// "Health 72 · 1 rival".
+fn summary(cx: &Context<'_>, findings: &[Finding]) -> String {
     let health = skill_health(findings);
     if !cx.is_offered() {
         return format!("Health {health} · not offered to the agent");
     }
-    let authored = cx
-        .trials()
-        .iter()
-        .filter(|trial| trial.request.origin == Origin::Authored && trial.reliable);
-    let tests =
-        match (authored.clone().count(), authored.filter(|trial| !trial.goes_wrong()).count()) {
-            (0, _) => "no trigger tests".to_owned(),
-            (all, passed) => format!("{passed}/{all} trigger tests pass"),
-        };
-    format!("Health {health} · {} · {tests}", count(cx.contested().count(), "rival"))
+    format!("Health {health} · {}", count(cx.contested().count(), "rival"))
 }
 
 /// "212/1024 characters".
-pub fn length(cx: &Context<'_>) -> String {
+fn length(cx: &Context<'_>) -> String {
     let length = cx.skill.listing.chars().count();
     let limit = cx.limit();
     let over = if length > limit { format!(", {} over", length - limit) } else { String::new() };

@@ -11,6 +11,7 @@ pub mod pages;
 pub mod rename;
 pub mod status;
 pub mod tools;
+pub mod verify;
 
 use std::sync::Arc;
 

@@ -58,7 +58,7 @@ impl Scan {
         self.events.send(Event::Model(ModelEvent::Wanted(Box::new(settings.config.clone()))));
 
         let mut workspace = Arc::unwrap_or_clone(self.snapshot.workspace.clone());
-        if settings != *self.snapshot.settings {
+        if !settings.finds_same_skills(&self.snapshot.settings) {
             workspace.adopt(settings.empty_workspace());
         }
         tracing::debug!("walking the workspace");

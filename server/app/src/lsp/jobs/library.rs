@@ -115,6 +115,7 @@ pub fn rebuild(snapshot: &Snapshot, reuse: Reuse, embedder: Arc<dyn Embedder>) -
         Reuse::Nothing => Analysis::new(entries, config, embedder),
         Reuse::Fingerprints | Reuse::Everything => last.rebuilt(entries, config, embedder),
     };
+    let analysis = analysis.with_verdicts(snapshot.settings.verdicts.clone());
     let ids: Ids = analysis.ids().map(|id| (analysis.entry(id).file.clone(), id)).collect();
     let open = snapshot.open.iter().filter_map(|open| ids.get(&open.entry.as_ref()?.file).copied());
     let all = open.chain(analysis.ids()).unique();

@@ -52,7 +52,10 @@ describe("Verifying a skill", () => {
       await helix.see(/4 unverified/);
       helix.press("2G", "gs", "Space", "a");
       await helix.see(/Verify this skill/);
-      helix.press("Enter");
+      // The menu opens under the cursor's line, which is the second.
+      const menu = helix.screen().split("\n").slice(2);
+      const above = menu.findIndex((row) => row.includes("Verify this skill"));
+      helix.press(...Array<string>(above).fill("Down"), "Enter");
       await until("verdicts", () => profile.read(VERDICTS).includes('"answers":["sql-tuning@'));
       await helix.see(/1 verified, 3 failing/);
     } finally {

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
+import { notices } from "./notices.ts";
 import { platform, repository, runPackager } from "./packaging.ts";
 
 const CONTENTS = [
@@ -22,7 +23,7 @@ await runPackager(({ version, stage, out, copyServerTo }) => {
   for (const path of CONTENTS) {
     cpSync(join(repository, path), join(stage, name, path), { recursive: true });
   }
-  cpSync(join(repository, "server/embedding/data/NOTICE"), join(stage, name, "NOTICE"));
+  writeFileSync(join(stage, name, "NOTICE"), notices());
 
   // The tar that comes with Windows writes zip files; the one that comes with Git doesn't.
   const windows = process.platform === "win32";

@@ -1,4 +1,4 @@
-/** What the two packaging scripts share. */
+/** What the packaging scripts share. */
 
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
@@ -10,6 +10,8 @@ export const repository = resolve(import.meta.dirname, "..");
 
 /** This platform, as VS Code names it. */
 export const platform = `${process.platform}-${process.arch}`;
+
+export const SUMMARY = "A language server and linter for agent skills";
 
 const PROGRAM = process.platform === "win32" ? "skill-analyzer.exe" : "skill-analyzer";
 
@@ -23,7 +25,7 @@ export interface Job {
 }
 
 /**
- * Runs a packaging script and prints the path of the file that it made. `--binary FILE` takes a
+ * Runs a packaging script and prints the path of each file that it made. `--binary FILE` takes a
  * server that is already built, and `--out FOLDER` replaces `dist`.
  */
 export async function runPackager(pack: (job: Job) => string | Promise<string>): Promise<void> {

@@ -7,6 +7,7 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
 import manifest from "../editors/vscode/package.json";
+import { notices } from "./notices.ts";
 import { platform, repository, runPackager } from "./packaging.ts";
 
 await runPackager(async ({ version, stage, out, copyServerTo }) => {
@@ -23,11 +24,8 @@ await runPackager(async ({ version, stage, out, copyServerTo }) => {
   copyServerTo(join(stage, "server"));
   copyFileSync(join(source, "README.md"), join(stage, "README.md"));
   copyFileSync(join(repository, "LICENSE"), join(stage, "LICENSE"));
-  // The client library and the model are bundled, and their licences ask for their notices.
-  const read = (path: string): string => readFileSync(join(repository, path), "utf8");
-  const client = read("node_modules/vscode-languageclient/License.txt");
-  const model = read("server/embedding/data/NOTICE");
-  writeFileSync(join(stage, "NOTICE"), `vscode-languageclient\n\n${client}\n${model}`);
+  const client = readFileSync(join(repository, "node_modules/vscode-languageclient/License.txt"));
+  writeFileSync(join(stage, "NOTICE"), `vscode-languageclient\n\n${String(client)}\n${notices()}`);
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, version }, null, 2));
   writeFileSync(join(stage, ".vscodeignore"), ".vscodeignore\n");
 

@@ -1,4 +1,4 @@
-# Builds the archive and the .vsix on each platform. A version tag also drafts a release with them.
+# Builds the packages on each platform. A version tag also drafts a release with them.
 name: Release
 
 on:
@@ -34,6 +34,8 @@ jobs:
       - run: npm ci
       - run: npm run archive
       - run: npm run vsix
+      - run: npm run npm
+      - run: pipx install wheel && npm run wheel
       - name: Analyse the example library with the built binary
         run: target/release/skill-analyzer check fixtures/example --semantic required --fail-on never
       - name: Check that the tag is the binary's version

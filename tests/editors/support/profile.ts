@@ -96,8 +96,8 @@ export async function until(
   }
 }
 
-/** Runs a packaging script on the binary under test, and returns the file that it made. */
-export function pack(script: "archive" | "vsix", out: string): string {
+/** Runs a packaging script on the binary under test, and returns the last file that it made. */
+export function pack(script: "archive" | "vsix" | "wheel" | "npm", out: string): string {
   const args = ["run", "--silent", script, "--", "--binary", serverBinary(), "--out", out];
   const output = execFileSync("npm", args, { cwd: repository, encoding: "utf8" });
   return output.trimEnd().split("\n").at(-1) ?? "";

@@ -9,6 +9,7 @@ mod encodings;
 mod evidence;
 mod layers;
 mod limits;
+mod listing;
 mod lsp;
 mod model;
 mod released;

@@ -58,7 +58,8 @@ fn twins_are_a_cluster_and_should_merge() {
 fn copies_count_once() {
     let sandbox = twins();
     let alone = sandbox.json(&["report", OFF]);
-    sandbox.write(".claude/skills/tides/SKILL.md", skill_text("tides", TIDES));
+    // This host has no skills of its own to join the list.
+    sandbox.write(".cursor/skills/tides/SKILL.md", skill_text("tides", TIDES));
     let mirrored = sandbox.json(&["report", OFF]);
     assert_eq!(
         (&mirrored["totals"]["skills"], &mirrored["totals"]["files"]),

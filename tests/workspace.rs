@@ -91,11 +91,7 @@ fn the_config_excludes_and_a_bad_manifest_stops_nothing() {
     sandbox.write(".claude-plugin/plugin.json", "{\"name\": ");
     let outcome = sandbox.run(&["check", "--semantic", "off", "--format", "json"]);
     assert_eq!(skill_paths(&outcome.json()), ["skills/bread/SKILL.md"]);
-    assert!(
-        outcome.stderr.contains(".claude-plugin/plugin.json: not valid JSON"),
-        "{}",
-        outcome.stderr
-    );
+    assert_eq!(outcome.json()["diagnostics"][0]["rule"], "invalid-manifest");
 }
 
 #[test]

@@ -20,16 +20,20 @@ pub use base::severity::Severity;
 pub use base::source::{Position, Source};
 pub use base::span::{Edit, Span};
 pub use hosts::discovery::{
-    HOST_FOLDERS, HostFolder, MANIFEST_FOLDERS, SKILL_FILE, is_skill_file as is_skill_file_name,
+    HOST_FOLDERS, HostFolder, SKILL_FILE, is_skill_file as is_skill_file_name,
 };
 pub use hosts::listing::description_limit;
 pub use hosts::parsing::{FIELDS, FieldSpec, field as known_field, is_prose};
+pub use hosts::plugins::Store as PluginStore;
+pub use hosts::settings::Settings as HostSettings;
 pub use hosts::{Host, HostSet};
 pub use library::config::{
     Config, FILE_NAME as CONFIG_FILE, Level as RuleLevel, ModelChoice, Semantic,
 };
 pub use library::requests::{Origin, Request, authored as authored_requests};
-pub use library::{Absence, Cut, EntryKind, Listed, Listing};
+pub use library::{
+    Absence, Cut, EntryKind, Listed, Listing, Usage as ListingUsage, built_ins, hosts_in_use,
+};
 pub use library::{
     Budget, Entry, FoundFile, FoundIn, Layout, Library, Manifest, ManifestKind, Place, Setting,
     SkillId, SuiteFile, SuiteOwners, forbids_implicit_use, may_hold_trigger_tests,

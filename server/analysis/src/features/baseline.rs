@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::severity::Severity;
 use crate::base::text;
-use crate::library::SkillId;
+use crate::library::{EntryKind, SkillId};
 use crate::lint::assessment::Assessment;
 use crate::lint::finding::Finding;
 use crate::lint::rules::{Identity, RuleId};
@@ -30,7 +30,7 @@ pub struct Baseline {
 /// What makes a finding the same one in a later run.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FindingKey {
-    /// The skill's name. A finding about the whole library has none.
+    /// The skill's name, or a manifest's path. A finding about the whole library has none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub skill: String,
     pub rule: String,
@@ -77,7 +77,12 @@ impl FindingKey {
                 field.map(|field| field.key.clone()).unwrap_or_default()
             }
         };
-        let skill = if identity == Identity::Library { String::new() } else { skill.name.clone() };
+        let entry = analysis.entry(id);
+        let skill = match identity {
+            Identity::Library => String::new(),
+            _ if entry.kind() == EntryKind::Manifest => entry.path.clone(),
+            _ => skill.name.clone(),
+        };
         Self { skill, rule: finding.rule.to_string(), subject }
     }
 }

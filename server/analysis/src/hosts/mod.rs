@@ -1,54 +1,73 @@
-//! The agents that load skills, as tables of what each one does.
+//! The agents that load skills. Each is one [`Table`], in a file of its own.
 
 pub mod discovery;
 pub mod listing;
 pub mod parsing;
+pub mod plugins;
+pub mod settings;
+mod table;
 
 use std::{fmt, str::FromStr};
 
+use enumset::{EnumSet, EnumSetType};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-/// A program that loads skills, or the specification that they share.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "&'static str")]
-pub enum Host {
-    Spec,
-    ClaudeCode,
-    ClaudeAi,
-    Codex,
-    GeminiCli,
-    VsCode,
-    Cursor,
-    OpenCode,
+pub use self::table::Table;
+
+macro_rules! hosts {
+    ($($host:ident: $file:ident,)*) => {
+        $(mod $file;)*
+
+        /// A program that loads skills, or the specification that they share.
+        #[derive(Debug, EnumSetType, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "&'static str")]
+        pub enum Host {
+            $($host,)*
+        }
+
+        impl Host {
+            pub fn table(self) -> &'static Table {
+                match self {
+                    $(Self::$host => &$file::TABLE,)*
+                }
+            }
+        }
+    };
 }
 
-/// Each host with its id, its name in messages, and other spellings that are accepted.
-const NAMES: [(Host, &str, &str, &[&str]); 8] = [
-    (Host::Spec, "spec", "the Agent Skills spec", &["agent-skills", "agentskills"]),
-    (Host::ClaudeCode, "claude-code", "Claude Code", &["claude"]),
-    (Host::ClaudeAi, "claude-ai", "claude.ai", &["claude.ai", "upload"]),
-    (Host::Codex, "codex", "Codex", &[]),
-    (Host::GeminiCli, "gemini-cli", "Gemini CLI", &["gemini"]),
-    (Host::VsCode, "vscode", "VS Code", &["vs-code", "copilot"]),
-    (Host::Cursor, "cursor", "Cursor", &[]),
-    (Host::OpenCode, "opencode", "OpenCode", &["open-code"]),
-];
+// Every host, with the file that holds its table.
+hosts! {
+    Spec: spec,
+    ClaudeCode: claude_code,
+    ClaudeAi: claude_ai,
+    Codex: codex,
+    GeminiCli: gemini_cli,
+    CopilotCli: copilot_cli,
+    VsCode: vscode,
+    Cursor: cursor,
+    OpenCode: opencode,
+}
 
 impl Host {
-    pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.iter().map(|row| row.0)
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        EnumSet::all().iter()
     }
 
     /// The host's name in config files and flags.
     pub fn id(self) -> &'static str {
-        NAMES[self as usize].1
+        self.table().id
+    }
+
+    /// Whether the host acts on this frontmatter field.
+    pub fn reads(self, key: &str) -> bool {
+        matches!(key, "name" | "description") || self.table().fields.contains(&key)
     }
 }
 
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(NAMES[*self as usize].2)
+        f.write_str(self.table().name)
     }
 }
 
@@ -57,8 +76,9 @@ impl FromStr for Host {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let wanted = text.trim().to_lowercase();
-        let row = NAMES.iter().find(|row| row.1 == wanted || row.3.contains(&wanted.as_str()));
-        row.map(|row| row.0).ok_or_else(|| {
+        let is_meant =
+            |host: &Self| host.id() == wanted || host.table().aliases.contains(&&*wanted);
+        Self::all().find(is_meant).ok_or_else(|| {
             format!("unknown host `{text}`; the hosts are {}", Self::all().map(Self::id).join(", "))
         })
     }
@@ -80,32 +100,26 @@ impl From<Host> for &'static str {
 
 /// A set of hosts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub struct HostSet(u32);
+pub struct HostSet(EnumSet<Host>);
 
 impl HostSet {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(EnumSet::empty());
+    pub const ALL: Self = Self(EnumSet::all());
 
-    pub const fn of(hosts: &[Host]) -> Self {
-        let mut bits = 0;
-        let mut at = 0;
-        while at < hosts.len() {
-            bits |= 1 << hosts[at] as u8;
-            at += 1;
-        }
-        Self(bits)
+    pub fn of(hosts: &[Host]) -> Self {
+        hosts.iter().copied().collect()
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == 0
+        self.0.is_empty()
     }
 
     pub fn contains(self, host: Host) -> bool {
-        self.intersects(Self::of(&[host]))
+        self.0.contains(host)
     }
 
     pub fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        !self.0.is_disjoint(other.0)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -116,14 +130,24 @@ impl HostSet {
         Self(self.0 & other.0)
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Host> {
-        Host::all().filter(move |&host| self.contains(host))
+    pub fn iter(self) -> impl Iterator<Item = Host> + Clone {
+        self.0.iter()
+    }
+
+    /// Those of these hosts that pass a test.
+    pub fn filter(self, keep: impl Fn(Host) -> bool) -> Self {
+        self.iter().filter(|&host| keep(host)).collect()
+    }
+
+    /// The host that stands for the set: the first that was run, or else the first, or the spec.
+    pub fn main(self) -> Host {
+        self.iter().min_by_key(|host| host.table().version.is_none()).unwrap_or(Host::Spec)
     }
 }
 
 impl FromIterator<Host> for HostSet {
     fn from_iter<I: IntoIterator<Item = Host>>(hosts: I) -> Self {
-        hosts.into_iter().fold(Self::NONE, |set, host| set.union(Self::of(&[host])))
+        Self(hosts.into_iter().collect())
     }
 }
 
@@ -137,5 +161,18 @@ mod tests {
             assert_eq!(host.id().parse(), Ok(host));
         }
         assert!("emacs".parse::<Host>().unwrap_err().contains("claude-code"));
+    }
+
+    #[test]
+    fn tables_name_only_known_fields_and_folders() {
+        for table in Host::all().map(Host::table) {
+            assert!(table.fields.iter().all(|key| parsing::field(key).is_some()), "{}", table.id);
+            let mut folders = table.discovery.reads.iter().chain(table.discovery.reads_personal);
+            assert!(
+                folders.all(|name| discovery::HostFolder::named(name).is_some()),
+                "{}",
+                table.id
+            );
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! How hosts read frontmatter: its fields, and what each host does when it is broken.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
-use super::Host::{self, *};
-use super::HostSet;
+use super::{Host, HostSet};
 
 /// A frontmatter field that some host reads.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,63 +45,60 @@ impl FieldSpec {
     }
 }
 
-const fn row(key: &'static str, kind: Kind, hosts: &[Host], doc: &'static str) -> FieldSpec {
-    FieldSpec { key, doc, kind, limit: None, read_by: HostSet::of(hosts) }
+fn row(key: &'static str, kind: Kind, doc: &'static str) -> FieldSpec {
+    FieldSpec { key, doc, kind, limit: None, read_by: HostSet::ALL.filter(|host| host.reads(key)) }
 }
-
-const EVERY_HOST: &[Host] =
-    &[Spec, ClaudeCode, ClaudeAi, Codex, GeminiCli, VsCode, Cursor, OpenCode];
 
 /// The fields, those of the Agent Skills spec first.
 #[rustfmt::skip]
-pub const FIELDS: &[FieldSpec] = &[
-    row("name", Kind::Text, EVERY_HOST,
+pub static FIELDS: LazyLock<Vec<FieldSpec>> = LazyLock::new(|| vec![
+    row("name", Kind::Text,
         "The skill's name: lower-case letters, digits and hyphens, the same as its folder.").at_most(64),
-    row("description", Kind::Prose, EVERY_HOST,
+    row("description", Kind::Prose,
         "What the skill does and when to use it. An agent chooses skills by this text.").at_most(1024),
-    row("license", Kind::Text, &[Spec, ClaudeAi],
+    row("license", Kind::Text,
         "The name of the skill's licence, or of the bundled file that holds it."),
-    row("compatibility", Kind::Prose, &[Spec, ClaudeAi],
+    row("compatibility", Kind::Prose,
         "What the skill needs around it, such as a product, a package or a network.").at_most(500),
-    row("metadata", Kind::Map, &[Spec, ClaudeAi, Codex],
+    row("metadata", Kind::Map,
         "Keys of your own, such as an author or a version. Codex shows `short-description`."),
-    row("allowed-tools", Kind::TextOrList, &[Spec, ClaudeAi, ClaudeCode],
+    row("allowed-tools", Kind::TextOrList,
         "Tools that the agent may use without asking while the skill is active."),
-    row("when_to_use", Kind::Prose, &[ClaudeCode],
+    row("when_to_use", Kind::Prose,
         "More on when to use the skill, listed after the description."),
-    row("disable-model-invocation", Kind::Flag, &[ClaudeCode, VsCode, Cursor],
+    row("disable-model-invocation", Kind::Flag,
         "When true, the agent is not told of the skill, and only a user can start it."),
-    row("user-invocable", Kind::Flag, &[ClaudeCode, VsCode],
+    row("user-invocable", Kind::Flag,
         "When false, the skill is left out of the `/` menu. The agent can still choose it."),
-    row("paths", Kind::TextOrList, &[ClaudeCode, Cursor],
+    row("paths", Kind::TextOrList,
         "Globs. The skill loads by itself only for work on files that match."),
-    row("globs", Kind::TextOrList, &[Cursor],
+    row("globs", Kind::TextOrList,
         "Cursor's former name for `paths`."),
-    row("context", Kind::OneOf(&["fork"]), &[ClaudeCode, VsCode],
+    row("context", Kind::OneOf(&["fork"]),
         "`fork` runs the skill in a subagent, apart from the conversation."),
-    row("argument-hint", Kind::TextOrList, &[ClaudeCode, VsCode],
+    row("argument-hint", Kind::TextOrList,
         "The arguments to show beside the skill in the `/` menu."),
-    row("arguments", Kind::TextOrList, &[ClaudeCode],
+    row("arguments", Kind::TextOrList,
         "Names for the skill's arguments, in order."),
-    row("disallowed-tools", Kind::TextOrList, &[ClaudeCode],
+    row("disallowed-tools", Kind::TextOrList,
         "Tools that the agent may not use while the skill is active."),
-    row("agent", Kind::Text, &[ClaudeCode],
+    row("agent", Kind::Text,
         "The kind of subagent that runs the skill. Needs `context: fork`."),
-    row("background", Kind::Flag, &[ClaudeCode],
+    row("background", Kind::Flag,
         "Whether the subagent runs in the background. Needs `context: fork`."),
-    row("model", Kind::Text, &[ClaudeCode],
+    row("model", Kind::Text,
         "The model to use while the skill is active, or `inherit`."),
-    row("effort", Kind::OneOf(&["low", "medium", "high", "xhigh", "max"]), &[ClaudeCode],
+    row("effort", Kind::OneOf(&["low", "medium", "high", "xhigh", "max"]),
         "How hard the model thinks while the skill is active."),
-    row("hooks", Kind::Map, &[ClaudeCode],
+    row("hooks", Kind::Map,
         "Commands to run on the agent's events, once the skill has loaded."),
-    row("shell", Kind::OneOf(&["bash", "powershell"]), &[ClaudeCode],
+    row("shell", Kind::OneOf(&["bash", "powershell"]),
         "The shell that runs the skill's inline commands."),
-    row("icon", Kind::Text, &[Cursor],
+    row("icon", Kind::Text,
         "The icon shown beside the skill."),
-    row("color", Kind::Text, &[Cursor],
+    row("color", Kind::Text,
         "The colour that the skill is shown in."),
-];
+]);
 
 /// The field called `key`, if any host reads it.
 pub fn field(key: &str) -> Option<&'static FieldSpec> {
@@ -135,13 +133,15 @@ pub fn is_prose(key: &str) -> bool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Accepts,
+    /// It mends the YAML, or picks the name and description out of it.
+    Repairs,
     /// Nothing confirms what it does.
     Unknown,
     /// It probably skips the skill, or some of its releases do.
     MaySkip,
     /// It loads the skill as if it had no frontmatter.
     LosesFields,
-    /// It loads the skill, and takes the body's first paragraph as the description.
+    /// It loads the skill, and takes the start of the body as the description.
     UsesBody,
     /// It loads the skill, but never tells the model of it.
     Hides,
@@ -153,7 +153,7 @@ pub enum Outcome {
 impl Outcome {
     /// Whether the flaw is known to do harm.
     pub fn is_harmful(self) -> bool {
-        !matches!(self, Self::Accepts | Self::Unknown | Self::MaySkip)
+        !matches!(self, Self::Accepts | Self::Repairs | Self::Unknown | Self::MaySkip)
     }
 }
 
@@ -167,35 +167,89 @@ pub enum Flaw {
     NameMismatch,
     UnknownField,
     BadYaml,
-    /// An unquoted value, on one line, holds `: `.
-    OneLineColon,
-    /// An unquoted value, on one line, opens with a bracket, an `@` or a backtick.
-    OneLineOpening,
     UnindentedQuote,
     DuplicateKey,
 }
 
 impl Flaw {
-    /// What `host` does about this flaw.
+    /// What `host` does about this flaw, by its table.
     pub fn outcome(self, host: Host) -> Outcome {
-        use Outcome::*;
-        #[rustfmt::skip]
-        let row = match self {
-            //                        Spec     Claude Code  claude.ai Codex    Gemini   VS Code  Cursor   OpenCode
-            Self::NoFrontmatter   => [Rejects, LosesFields, Rejects,  Skips,   Skips,   MaySkip, MaySkip, Skips],
-            Self::NoDescription   => [Rejects, UsesBody,    Rejects,  Skips,   Skips,   Skips,   Skips,   Hides],
-            Self::NoName          => [Rejects, Accepts,     Rejects,  Accepts, Skips,   Skips,   Skips,   Skips],
-            Self::BadName         => [Rejects, Accepts,     Rejects,  Accepts, Accepts, Skips,   Unknown, Accepts],
-            Self::NameMismatch    => [Rejects, Accepts,     Unknown,  Accepts, Accepts, MaySkip, MaySkip, Accepts],
-            Self::UnknownField    => [Accepts, Accepts,     Rejects,  Accepts, Accepts, Accepts, Accepts, Accepts],
-            Self::BadYaml         => [Rejects, LosesFields, Rejects,  Skips,   Accepts, Unknown, Unknown, Skips],
-            Self::OneLineColon    => [Rejects, Accepts,     Rejects,  Accepts, Accepts, Unknown, Unknown, Accepts],
-            Self::OneLineOpening  => [Rejects, LosesFields, Rejects,  Accepts, Accepts, Unknown, Unknown, Skips],
-            Self::UnindentedQuote => [Unknown, LosesFields, Accepts,  Accepts, Accepts, Unknown, Unknown, Accepts],
-            Self::DuplicateKey    => [Rejects, Unknown,     Accepts,  MaySkip, Accepts, Unknown, Unknown, Skips],
-        };
-        row[host as usize]
+        (host.table().outcome)(self)
     }
+}
+
+/// How a host that was run reads a file. It finds the YAML, and parses it. If that fails, it
+/// repairs the YAML and parses it once more.
+#[derive(Debug, Clone, Copy)]
+pub struct Parser {
+    /// The largest file that it reads, in bytes.
+    pub largest_file: Option<usize>,
+    /// It reads only valid UTF-8 with no byte order mark.
+    pub plain_utf8_only: bool,
+    pub reads_utf16: bool,
+    pub fence: Fence,
+    /// It takes a quoted value that goes on at the margin.
+    pub allows_margin: bool,
+    /// It takes a value that opens with `!word`, and drops that word.
+    pub allows_tags: bool,
+    /// It takes this key twice.
+    pub allows_twice: fn(&str) -> bool,
+    /// A value of another type in one of these fields fails the parse.
+    pub types: &'static [(&'static str, &'static [Type])],
+    pub repair: Option<fn(&str) -> String>,
+    /// A file with no frontmatter that it can parse is loaded with no fields, and not skipped.
+    pub survives: bool,
+    /// What it makes of the `name` field and the folder's name. `None` skips the skill.
+    pub name: fn(Option<&str>, &str) -> Option<String>,
+    /// It takes an empty description as one, and doesn't look for another.
+    pub allows_empty_description: bool,
+    /// Makes a description from the body. Without this, a skill that has none is skipped.
+    pub describe: Option<fn(&str) -> String>,
+}
+
+impl Parser {
+    /// The first field whose type fails the parse.
+    pub fn wrong_type(&self, type_of: impl Fn(&str) -> Type) -> Option<&'static str> {
+        self.types.iter().find(|(key, types)| !types.contains(&type_of(key))).map(|(key, _)| *key)
+    }
+}
+
+/// Where a host takes the frontmatter to end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fence {
+    /// At a line of `---`.
+    Line,
+    /// At a line of `---`, which may be indented.
+    IndentedLine,
+    /// At a line that starts with `---`, or else at the end of the file.
+    LineStart,
+    /// At the next `---`, even in the middle of a line.
+    Anywhere,
+}
+
+/// The type of a field's value, as YAML reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    /// The field isn't there.
+    Absent,
+    Null,
+    Text,
+    Number,
+    Boolean,
+    /// A list of text.
+    List,
+    Map,
+    Other,
+}
+
+/// `text` as a YAML value in double quotes.
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Whether `value` starts and ends with the same quote.
+pub(super) fn is_quoted(value: &str) -> bool {
+    value.len() > 1 && ['"', '\''].iter().any(|&q| value.starts_with(q) && value.ends_with(q))
 }
 
 #[cfg(test)]

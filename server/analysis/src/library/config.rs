@@ -25,6 +25,9 @@ pub struct Config {
     pub profile: Profile,
     /// Empty means that each skill's host is inferred from where it lives.
     pub hosts: Vec<Host>,
+    /// The model's context in tokens, which sets the room in a listing. Absent means each host's
+    /// default model.
+    pub context_window: Option<usize>,
     /// Patterns, as in `.gitignore`, for what to leave out.
     pub exclude: Vec<String>,
     /// Whether the user's personal and plugin skills count as rivals.
@@ -173,6 +176,10 @@ impl Config {
                 format!("this release reads config version {VERSION}, not {version}"),
             ));
         }
+        if self.context_window.is_some_and(|tokens| tokens < 1000) {
+            let message = "`context-window` is a number of tokens, such as 200000";
+            return Some(("context-window", message.into()));
+        }
         let Bands { overlap, collision } = self.bands;
         if !overlap.is_sorted() || overlap[2] > 100 {
             return Some((
@@ -219,6 +226,7 @@ mod tests {
             r#"version = 1
 profile = "strict"
 hosts = ["codex"]
+context-window = 200000
 exclude = ["drafts/"]
 installed = true
 semantic = "off"
@@ -236,6 +244,7 @@ overlap = [30, 60, 90]
             version: Some(1),
             profile: Profile::Strict,
             hosts: vec![Host::Codex],
+            context_window: Some(200_000),
             exclude: vec!["drafts/".into()],
             installed: true,
             semantic: Semantic::Off,

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Reason, Scope, Setting, SkillId, paths, signs};
+use super::{Entry, EntryKind, Reason, Scope, Setting, SkillId, paths, signs};
+use crate::hosts::discovery::HOST_FOLDERS;
 use crate::syntax::skill::Skill;
 
 /// A file is compared with at most this many groups of its name, which keeps the work linear.
@@ -22,7 +23,10 @@ pub fn groups(entries: &[Entry]) -> Vec<SkillId> {
     // The first member that each group has in each collection.
     let mut members: FxHashMap<(SkillId, &str), SkillId> = FxHashMap::default();
 
-    for id in (0..entries.len()).sorted_by_cached_key(|&id| editing_order(&entries[id])) {
+    let has_text =
+        |&id: &SkillId| matches!(entries[id].kind(), EntryKind::Skill | EntryKind::Command);
+    let listed = (0..entries.len()).filter(has_text);
+    for id in listed.sorted_by_cached_key(|&id| editing_order(&entries[id])) {
         let Entry { skill, place, .. } = &entries[id];
         let names = [skill.name.as_str(), skill.folder.as_str()].into_iter().dedup();
         let unprefixed = skill.name.match_indices('-').take(2).map(|(at, _)| &skill.name[at + 1..]);
@@ -56,14 +60,21 @@ pub(super) fn editing_order(entry: &Entry) -> impl Ord + use<'_> {
     let place = &entry.place;
     let mirror = match place.setting {
         Setting::Plain | Setting::Plugin => usize::from(entry.path.starts_with('.')),
-        Setting::HostFolder => 2 + place.loads.first().map_or(0, |load| load.rank),
+        Setting::HostFolder => 2 + folder_rank(entry),
         Setting::OtherHost => usize::MAX,
     };
     let standing = (place.apart.is_some(), entry.skill.refusal.is_some(), place.read_only);
     let depth = entry.path.matches('/').count();
     let misnamed = entry.skill.name != entry.skill.folder;
     let name = (misnamed, entry.skill.name.len());
+    let standing = (entry.kind() != EntryKind::Skill, standing);
     (standing, place.generated, mirror, depth, name, place.loads.is_empty(), &entry.path)
+}
+
+/// The position, among all hosts' folders, of the one that a file is in.
+fn folder_rank(entry: &Entry) -> usize {
+    let name = paths::name(paths::parent(&entry.place.collection));
+    HOST_FOLDERS.iter().position(|folder| folder.name == name).unwrap_or(0)
 }
 
 /// Namesakes in one folder of skills are a mistake, unless the later one is plainly a spare.
@@ -79,7 +90,17 @@ fn may_share_a_collection(first: &Entry, later: &Entry) -> bool {
 
 /// Whether `b` is a copy of `a`, with which it shares a name, a folder name or a text.
 fn is_copy(a: &Entry, b: &Entry) -> bool {
-    let same_text = a.skill.listing == b.skill.listing;
+    // A command that repeats a skill is one thing with it, unless a host loads both under one name.
+    let are_loaded_together = || {
+        a.place
+            .loads
+            .iter()
+            .any(|x| b.place.loads.iter().any(|y| (x.host, &x.scope) == (y.host, &y.scope)))
+    };
+    if a.kind() != b.kind() && are_loaded_together() {
+        return false;
+    }
+    let same_text = a.skill.description() == b.skill.description();
     let same_name = a.skill.name == b.skill.name;
     if !same_name && a.skill.folder != b.skill.folder {
         // An exporter may put a prefix on every name.

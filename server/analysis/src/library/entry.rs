@@ -4,10 +4,11 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::Place;
 use crate::base::decode::Encoding;
+use crate::hosts::Host;
 use crate::syntax::skill::Skill;
 use crate::syntax::suite::{Suite, SuiteError};
 
-/// One real `SKILL.md`, however many paths lead to it.
+/// One real file, however many paths lead to it, or a skill that comes with a host.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry {
     /// Relative to the root, with `/`. A file outside the root has its whole path.
@@ -18,7 +19,7 @@ pub struct Entry {
     pub place: Arc<Place>,
     /// Its trigger-test files, sorted by path.
     pub suites: Vec<Arc<SuiteFile>>,
-    /// The body's references that aren't on disk.
+    /// The paths in its body, or in a manifest, that aren't on disk.
     pub missing: Vec<String>,
 }
 
@@ -32,6 +33,8 @@ pub enum EntryKind {
     Command,
     /// A skill that comes with a host. It has no file.
     BuiltIn,
+    /// A plugin's or a marketplace's manifest. It has findings, and is in no list.
+    Manifest,
 }
 
 impl Entry {
@@ -39,9 +42,22 @@ impl Entry {
         self.place.kind
     }
 
-    /// Whether only the user can start this skill, by its frontmatter or a host's side file.
+    /// Whether it is one of the workspace's own skills: no command, manifest or read-only rival.
+    pub fn is_own_skill(&self) -> bool {
+        self.kind() == EntryKind::Skill && !self.place.read_only
+    }
+
+    /// Whether only the user can start this skill, on every host that it is written for.
     pub fn manual_only(&self) -> bool {
-        self.place.manual_only || self.skill.manual_only()
+        let hosts = self.place.hosts;
+        self.is_manual_on(hosts.main()) && hosts.iter().all(|host| self.is_manual_on(host))
+    }
+
+    /// Whether `host` heeds a switch that the author set. For the spec, any host's switch counts.
+    pub fn is_manual_on(&self, host: Host) -> bool {
+        let heeds_any = host == Host::Spec;
+        (self.place.manual_only && (heeds_any || host.table().manual_switch.is_some()))
+            || (self.skill.manual_only() && (heeds_any || host.reads("disable-model-invocation")))
     }
 }
 

@@ -5,17 +5,21 @@
 //! Paths here are text, with `/` between folders.
 
 mod budget;
+mod built_ins;
 pub mod config;
 mod copies;
 mod entry;
 mod installs;
 mod layout;
 mod listing;
-mod manifest;
+pub mod manifest;
+mod meeting;
 mod namesakes;
 pub mod paths;
 mod place;
+mod plugins;
 pub mod requests;
+mod room;
 mod signs;
 mod skills;
 mod suite_owners;
@@ -24,6 +28,7 @@ mod tests;
 mod visibility;
 
 pub use budget::Budget;
+pub use built_ins::{built_ins, hosts_in_use};
 pub use entry::{Entry, EntryKind, SuiteFile};
 pub use installs::Installs;
 pub use layout::{FoundFile, FoundIn, Layout};
@@ -31,6 +36,7 @@ pub use listing::{Absence, Cut, Listed, Listing};
 pub use manifest::{Manifest, ManifestKind, forbids_implicit_use};
 pub use namesakes::{Clash, Outcome};
 pub use place::{Apart, Load, Place, Reason, Scope, Setting};
+pub use room::Usage;
 pub use skills::Library;
 pub use suite_owners::{SuiteOwners, may_hold_trigger_tests};
 pub use visibility::{SkillId, Visibility};

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Load, Scope, Setting, SkillId, Visibility};
-use crate::hosts::discovery::{Discovery, NamedBy, Precedence};
+use super::{Entry, EntryKind, Load, Scope, Setting, SkillId, Visibility, listing};
+use crate::hosts::discovery::{NamedBy, Precedence};
 use crate::hosts::{Host, HostSet};
 
 /// A clash names at most this many of the other skills.
@@ -40,7 +40,7 @@ pub enum Outcome {
 struct Holder<'a> {
     id: SkillId,
     /// The lowest wins.
-    order: (u8, usize),
+    order: (u8, usize, usize),
     /// Where it was put, when that alone doesn't show that it loads with the others.
     collection: Option<&'a str>,
 }
@@ -59,9 +59,10 @@ pub fn clashes(
     visibilities: &[Visibility],
     in_use: HostSet,
 ) -> FxHashMap<SkillId, Clash> {
-    let mut holders: FxHashMap<(Host, u32, Namespace, &str), Vec<Holder>> = FxHashMap::default();
-    let mut everywhere: FxHashMap<(Host, &str), Vec<Holder>> = FxHashMap::default();
-    for (id, Entry { skill, place, .. }) in entries.iter().enumerate() {
+    let mut holders: FxHashMap<(Host, u32, Namespace, String), Vec<Holder>> = FxHashMap::default();
+    let mut everywhere: FxHashMap<(Host, String), Vec<Holder>> = FxHashMap::default();
+    for (id, entry) in entries.iter().enumerate() {
+        let Entry { skill, place, .. } = entry;
         let corpus = visibilities[id].corpus;
         if skill.refusal.is_some() || (place.is_shelved() && corpus != 0) {
             continue;
@@ -70,30 +71,37 @@ pub fn clashes(
             if load.obstacle.is_some() || !in_use.contains(load.host) {
                 continue;
             }
-            let discovery = Discovery::of(load.host);
-            let by_folder = discovery.identity == NamedBy::Folder && load.plugin().is_none();
-            let name = if by_folder { load.folder() } else { &skill.name };
+            // A command that the model isn't told of leaves the skill of its name in the list.
+            let is_unlisted = || listing::offer(id, entry, load.host, Some(load)).is_err();
+            if entry.kind() == EntryKind::Command && is_unlisted() {
+                continue;
+            }
+            let name = listing::bare_name(entry, load.host, Some(load), &skill.name);
             // A skill that is linked in from another plugin may keep that plugin's prefix.
-            let may_get_prefix =
-                !by_folder && place.plugin.as_deref().is_some_and(|own| load.plugin() != Some(own));
-            let collection =
-                (may_get_prefix && discovery.prefixes_plugins).then_some(&*place.collection);
-            let holder = Holder { id, order: order(load, &discovery), collection };
-            if place.read_only && (load.plugin().is_none() || !discovery.prefixes_plugins) {
+            let has_other_prefix = load.prefix.is_some() && load.plugin().is_none();
+            let collection = has_other_prefix.then_some(&*place.collection);
+            let holder = Holder { id, order: order(entry, load), collection };
+            if place.read_only && load.prefix.is_none() {
                 everywhere.entry((load.host, name)).or_default().push(holder);
             } else {
                 let key = (load.host, corpus, Namespace::Scope(&load.scope), name);
                 holders.entry(key).or_default().push(holder);
             }
         }
-        if place.loads.is_empty() && place.setting == Setting::Plain {
-            let holder = Holder { id, order: (0, 0), collection: Some(&place.collection) };
+        if place.loads.is_empty()
+            && place.setting == Setting::Plain
+            && place.kind == EntryKind::Skill
+        {
+            let holder = Holder { id, order: (0, 0, 0), collection: Some(&place.collection) };
             let hosts =
                 if place.hosts.is_empty() { HostSet::of(&[Host::Spec]) } else { place.hosts };
             for host in hosts.iter() {
-                let by_folder = Discovery::of(host).identity == NamedBy::Folder;
+                let by_folder = host.table().discovery.identity == NamedBy::Folder;
                 let name = if by_folder { &skill.folder } else { &skill.name };
-                holders.entry((host, corpus, Namespace::Unplaced, name)).or_default().push(holder);
+                holders
+                    .entry((host, corpus, Namespace::Unplaced, name.clone()))
+                    .or_default()
+                    .push(holder);
             }
         }
     }
@@ -101,16 +109,16 @@ pub fn clashes(
     let mut worst: FxHashMap<SkillId, Clash> = FxHashMap::default();
     let contested = holders.into_iter().filter_map(|(key, mut holders)| {
         if matches!(key.2, Namespace::Scope(Scope::Project(_))) {
-            let installed = everywhere.get(&(key.0, key.3)).into_iter().flatten();
+            let installed = everywhere.get(&(key.0, key.3.clone())).into_iter().flatten();
             holders.extend(installed.take(MOST_NAMED));
         }
         (holders.len() > 1).then_some((key, holders))
     });
-    for ((host, _, _, name), mut holders) in contested.sorted_by_key(|(key, _)| *key) {
+    for ((host, _, _, name), mut holders) in contested.sorted_by(|a, b| a.0.cmp(&b.0)) {
         holders.sort_by_key(|holder| (holder.order, visibilities[holder.id].group != holder.id));
         let holders =
             holders.into_iter().unique_by(|holder| visibilities[holder.id].group).collect_vec();
-        for (id, clash) in judge(host, name, &holders) {
+        for (id, clash) in judge(host, &name, &holders) {
             let weight = |clash: &Clash| (clash.certain, clash.outcome == Outcome::Loses);
             if worst.get(&id).is_none_or(|known| weight(known) < weight(&clash)) {
                 worst.insert(id, clash);
@@ -120,20 +128,20 @@ pub fn clashes(
     worst
 }
 
-fn order(load: &Load, discovery: &Discovery) -> (u8, usize) {
-    let scope = match (discovery.precedence, &load.scope) {
-        (Precedence::KeepsBoth | Precedence::Unpredictable, _) => return (0, 0),
-        (_, Scope::Plugin(_)) => 2,
-        (Precedence::PersonalFirst, scope) => u8::from(*scope != Scope::Personal),
-        (Precedence::ProjectFirst, scope) => u8::from(*scope == Scope::Personal),
-    };
-    (scope, if discovery.precedence_confirmed { load.rank } else { 0 })
+/// The host's order, as far as it is sure to keep to it.
+fn order(entry: &Entry, load: &Load) -> (u8, usize, usize) {
+    let discovery = &load.host.table().discovery;
+    let (group, scope, rank) = listing::order(entry, load.host, Some(load));
+    match discovery.precedence {
+        Precedence::KeepsBoth | Precedence::Unpredictable => (0, 0, 0),
+        _ => (group, scope, if discovery.precedence_confirmed { rank } else { 0 }),
+    }
 }
 
 /// `holders` are different skills, the host's favourite first.
 fn judge(host: Host, name: &str, holders: &[Holder]) -> Vec<(SkillId, Clash)> {
     let [first, second, ..] = holders else { return Vec::new() };
-    let discovery = Discovery::of(host);
+    let discovery = &host.table().discovery;
     let neighbours = holders.iter().counts_by(|holder| holder.collection);
     let clash = |holder: &Holder| {
         let outcome = if discovery.precedence == Precedence::KeepsBoth {

@@ -1,10 +1,14 @@
 //! What a skill's location says about it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{EntryKind, FoundFile, FoundIn, Layout, paths};
-use crate::hosts::discovery::Obstacle;
+use crate::hosts::discovery::{NamedBy, Obstacle};
+use crate::hosts::listing::Limit;
+use crate::hosts::settings::Settings;
 use crate::hosts::{Host, HostSet};
+use crate::syntax::skill::{Skill, View};
 
 /// Where a skill lives. The default is a plain folder that gives no clue.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
@@ -16,7 +20,7 @@ pub struct Place {
     pub plugin: Option<String>,
     /// It is one of the user's installed skills: a rival, never reported on or edited.
     pub read_only: bool,
-    /// A host's side file keeps it from the model.
+    /// A side file keeps it from the model, on the host that reads that file.
     pub manual_only: bool,
     /// The other paths that links give the same file.
     pub other_paths: Vec<String>,
@@ -29,6 +33,10 @@ pub struct Place {
     pub generated: bool,
     /// Each way that a host comes to it, by any of its paths.
     pub loads: Vec<Load>,
+    /// The folder of the first skill inside this one's, from there.
+    pub nested_skill: Option<String>,
+    /// The hosts' settings that apply here.
+    pub settings: Arc<Settings>,
 }
 
 impl Place {
@@ -49,9 +57,35 @@ impl Place {
         self.apart.as_ref().is_some_and(|apart| apart.reason != Reason::Outside)
     }
 
+    /// The way by which `host` comes to it: one that works, if there is one.
+    pub fn load(&self, host: Host) -> Option<&Load> {
+        let loads = self.loads.iter().filter(|load| load.host == host);
+        loads.min_by_key(|it| {
+            (it.obstacle.is_some(), it.in_subproject, it.rank, it.plugin().is_some(), it.folder())
+        })
+    }
+
+    /// `skill` with only what counts here: a command's own name, and what its main host lists.
+    pub fn adapt(&self, skill: Arc<Skill>) -> Arc<Skill> {
+        let host = self.hosts.main();
+        let is_command = self.kind == EntryKind::Command;
+        let load = self.load(host).filter(|load| is_command && load.named_by == NamedBy::Folder);
+        let limit = host.table().listing.per_skill.filter(|limit| limit.cut_mark.is_some());
+        let size = self.settings.of(host).per_skill;
+        let view = View {
+            name: load.map(|load| load.below.replace('/', ":")),
+            ignores_when_to_use: !self.hosts.is_empty() && !host.reads("when_to_use"),
+            limit: limit.map(|limit| Limit { size: size.unwrap_or(limit.size), ..limit }),
+            is_command,
+            is_data: false,
+        };
+        if skill.looks_the_same_in(&view) { skill } else { Arc::new((*skill).clone().seen(view)) }
+    }
+
     /// The plugins that it comes with. A name may repeat.
     pub fn plugins(&self) -> impl Iterator<Item = &str> {
-        self.plugin.as_deref().into_iter().chain(self.loads.iter().filter_map(Load::plugin))
+        let shipped = self.loads.iter().filter(|it| it.obstacle != Some(Obstacle::NotInManifest));
+        self.plugin.as_deref().into_iter().chain(shipped.filter_map(Load::plugin))
     }
 }
 
@@ -107,17 +141,39 @@ pub struct Load {
     pub scope: Scope,
     /// The path by which the host comes to the file, as it is shown.
     pub path: String,
-    /// The folders from the one that the host reads down to the skill's own.
+    /// The folders from the one that the host reads down to the skill's own. For a command, its
+    /// path from there without `.md`.
     pub below: String,
     /// The location itself names this host; other hosts merely read it too.
     pub intended: bool,
     /// Among one host's folders in one scope, the lowest wins a name.
     pub rank: usize,
+    pub named_by: NamedBy,
+    /// The plugin's name that the host puts before the skill's.
+    pub prefix: Option<String>,
+    /// It is in the host's folder of a project further down than the one that was searched.
+    pub in_subproject: bool,
     /// Why the host passes over the file.
     pub obstacle: Option<Obstacle>,
 }
 
 impl Load {
+    /// The way from the folder `from` down to `path`, for the file that is shown as `shown`.
+    pub(super) fn new(host: Host, scope: Scope, shown: &str, path: &str, from: &str) -> Self {
+        Self {
+            host,
+            scope,
+            path: shown.to_owned(),
+            below: paths::below(path, from).unwrap_or_default().to_owned(),
+            intended: true,
+            rank: 0,
+            named_by: host.table().discovery.identity,
+            prefix: None,
+            in_subproject: false,
+            obstacle: None,
+        }
+    }
+
     pub fn plugin(&self) -> Option<&str> {
         match &self.scope {
             Scope::Plugin(name) => Some(name),

@@ -38,8 +38,9 @@ struct Member {
 
 impl Member {
     fn new(entry: Entry) -> Self {
-        let triggers = &entry.skill.parts.triggers;
-        let trigger_keys = triggers.iter().map(|trigger| text::normalise(&trigger.text)).collect();
+        let shown = entry.skill.as_listed().listing.len();
+        let triggers = entry.skill.parts.triggers.iter().take_while(|it| it.span.end <= shown);
+        let trigger_keys = triggers.map(|trigger| text::normalise(&trigger.text)).collect();
         Self { entry, trigger_keys, requests: OnceLock::new() }
     }
 }
@@ -59,7 +60,7 @@ impl Library {
                 }
             }
             let spellings = [entry.skill.name.to_lowercase(), entry.skill.folder.to_lowercase()];
-            for name in spellings.into_iter().dedup() {
+            for name in spellings.into_iter().dedup().filter(|name| !name.is_empty()) {
                 names.entry(name).or_default().push(id);
             }
         }
@@ -94,8 +95,13 @@ impl Library {
         0..self.len()
     }
 
-    /// The skills that findings are reported on: all but the read-only rivals.
+    /// The workspace's own skills: no command, manifest or read-only rival.
     pub fn own_ids(&self) -> impl Iterator<Item = SkillId> {
+        self.ids().filter(|&id| self.entry(id).is_own_skill())
+    }
+
+    /// The files that findings are reported on: the workspace's skills, commands and manifests.
+    pub fn checked_ids(&self) -> impl Iterator<Item = SkillId> {
         self.ids().filter(|&id| !self.entry(id).place.read_only)
     }
 
@@ -147,7 +153,7 @@ impl Library {
         targets.map(|target| self.standing_copy(target)).contains(&self.standing_copy(to))
     }
 
-    /// A skill's triggers, normalised, in the order of its parts.
+    /// A skill's triggers, normalised, in the order of its parts, up to where its host cuts them.
     pub fn trigger_keys(&self, id: SkillId) -> &[String] {
         &self.member(id).trigger_keys
     }

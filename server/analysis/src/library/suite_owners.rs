@@ -36,7 +36,7 @@ pub struct SuiteOwners {
 impl SuiteOwners {
     pub fn new(entries: &[Entry]) -> Self {
         let mut owners = Self::default();
-        let own = entries.iter().enumerate().filter(|(_, entry)| !entry.place.read_only);
+        let own = entries.iter().enumerate().filter(|(_, entry)| entry.is_own_skill());
         for (id, entry) in own.sorted_by_cached_key(|&(_, entry)| copies::editing_order(entry)) {
             for path in std::iter::once(&entry.path).chain(&entry.place.other_paths) {
                 owners.by_folder.entry(paths::parent(path).to_owned()).or_insert(id);

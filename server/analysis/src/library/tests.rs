@@ -26,8 +26,8 @@ fn library(files: &[(&str, &str)]) -> Library {
     const BASE: &str = "/repo/fixtures";
     let (manifests, skills): (Vec<_>, Vec<_>) = files.iter().partition(|f| f.0.ends_with(".json"));
     let manifest = |&(path, json): &(&str, &str)| {
-        let kind = ManifestKind::of(paths::name(paths::parent(path)), paths::name(path)).unwrap();
-        Manifest::parse(kind, &paths::join(BASE, path), json).unwrap().unwrap()
+        let kind = ManifestKind::of(path).unwrap();
+        Manifest::parse(kind, &paths::join(BASE, path), json).unwrap()
     };
     let manifests = manifests.iter().map(manifest).collect_vec();
     let file = |label: &str| format!("{}/SKILL.md", label.split('=').next().unwrap());
@@ -146,7 +146,7 @@ fn a_published_plugin_is_real_whatever_it_is_called() {
     let library = library(&[
         (
             ".claude-plugin/marketplace.json",
-            r#"{"plugins": [{"name": "t", "source": "./templates"}]}"#,
+            r#"{"name": "m", "owner": {}, "plugins": [{"name": "t", "source": "./templates"}]}"#,
         ),
         ("templates/skills/a", TIDES),
         ("examples/.claude-plugin/plugin.json", r#"{"name": "e"}"#),
@@ -176,7 +176,7 @@ fn a_marketplace_can_split_one_folder_between_plugins() {
     let library = library(&[
         (
             ".claude-plugin/marketplace.json",
-            r#"{"plugins": [
+            r#"{"name": "m", "owner": {}, "plugins": [
                 {"name": "sea", "source": "./", "skills": ["./skills/a", "./skills/b"]},
                 {"name": "land", "source": "./", "skills": ["./skills/c"]}]}"#,
         ),
@@ -203,8 +203,8 @@ fn namesakes_in_two_plugins_are_rivals_but_no_clash() {
     assert!(library.competes(0, 1));
     assert_eq!(library.outcomes(), [None; 3]);
     assert_eq!(library.entries[1].place.hosts, HostSet::of(&[Host::ClaudeCode, Host::Codex]));
-    let obstacles =
-        library.entries[2].place.loads.iter().map(|l| (l.host, l.obstacle)).sorted_by_key(|l| l.0);
+    let loads = library.entries[2].place.loads.iter().filter(|load| load.intended);
+    let obstacles = loads.map(|l| (l.host, l.obstacle)).sorted_by_key(|l| l.0);
     assert_eq!(
         obstacles.collect_vec(),
         [(Host::ClaudeCode, Some(Obstacle::TooDeep { limit: 1 })), (Host::Codex, None)]

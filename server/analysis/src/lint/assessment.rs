@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use rayon::prelude::*;
 
 use crate::base::severity::Severity;
-use crate::library::SkillId;
+use crate::library::{EntryKind, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::heuristics::Heuristics;
@@ -39,8 +39,9 @@ impl Analysis {
             let mut findings = cx.findings();
             findings.shrink_to_fit();
             let pass = self.config().bands.overlap[0];
-            let rivals =
-                cx.rivals().iter().copied().filter(|(_, overlap)| *overlap > pass).collect();
+            let is_skill = cx.entry.kind() == EntryKind::Skill;
+            let rivals = if is_skill { cx.rivals() } else { &[] };
+            let rivals = rivals.iter().copied().filter(|(_, overlap)| *overlap > pass).collect();
             let details = (depth == Depth::Details)
                 .then(|| Box::new((cx.heuristics().clone(), cx.risks(&findings))));
             Assessment { id, health: health(&findings), findings, rivals, details }

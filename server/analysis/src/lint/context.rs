@@ -93,7 +93,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether a rule should say nothing of `rival`: the author has accepted the pair or silenced
-    /// it, or the two fight over one name, which is the cause to report.
+    /// it, the two are seldom in one list, or they fight over one name, which is the cause to report.
     pub fn excuses(&self, rule: RuleId, rival: SkillId) -> bool {
         let is_rival = |&other: &SkillId| {
             self.analysis.standing_copy(other) == self.analysis.standing_copy(rival)
@@ -103,7 +103,8 @@ impl<'a> Context<'a> {
             .installs()
             .clash(self.id)
             .is_some_and(|clash| clash.certain && clash.others.iter().any(is_rival));
-        is_namesake || self.accepts(rival) || self.silences(rule, Some(rival))
+        let are_apart = self.analysis.seldom_meet(self.id, rival);
+        is_namesake || are_apart || self.accepts(rival) || self.silences(rule, Some(rival))
     }
 
     pub fn name_of(&self, id: SkillId) -> &'a str {

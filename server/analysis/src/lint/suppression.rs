@@ -1,6 +1,6 @@
 //! Comments that silence a finding: `# skill-analyzer: allow RULE [rival]`.
 
-use crate::library::SkillId;
+use crate::library::{EntryKind, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::rules::RuleId;
@@ -19,6 +19,9 @@ impl Context<'_> {
     }
 
     pub fn silencing_fix(&self, finding: &Finding) -> Option<Fix> {
+        if self.entry.kind() == EntryKind::Manifest {
+            return None;
+        }
         let rule = finding.rule;
         let (title, comment) = match finding.rival.map(|rival| self.name_of(rival)) {
             Some(name) if !name.contains(char::is_control) => {

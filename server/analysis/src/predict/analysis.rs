@@ -59,7 +59,7 @@ impl Analysis {
     }
 
     fn build(library: Library, embedder: Arc<dyn Embedder>, known: Fingerprints<'_>) -> Self {
-        let skills = library.ids().map(|id| library.skill(id));
+        let skills = library.ids().map(|id| library.skill(id).as_listed());
         let unknown = skills.clone().filter(|skill| !known.contains_key(&listed(skill)));
         let unknown: Vec<&Skill> = unknown.unique_by(|skill| listed(skill)).collect();
         let built = Fingerprint::build(&unknown, &*embedder);
@@ -80,7 +80,8 @@ impl Analysis {
         for (id, entry) in &changes {
             let lacks_vectors = self.embedder.available() && !self.has_vectors(*id);
             if listed(&entry.skill) != listed(self.skill(*id)) || lacks_vectors {
-                let edited = self.index.fingerprint(*id).edited(&entry.skill, &*self.embedder);
+                let edited =
+                    self.index.fingerprint(*id).edited(entry.skill.as_listed(), &*self.embedder);
                 fingerprints.push((*id, Arc::new(edited)));
             }
         }
@@ -141,7 +142,10 @@ impl Analysis {
 
     /// Asks `embedder` for the vectors of these skills, so that it has them cached.
     pub fn fetch_vectors(&self, ids: &[SkillId], embedder: &dyn Embedder) {
-        Fingerprint::build(&ids.iter().map(|&id| self.skill(id)).collect_vec(), embedder);
+        Fingerprint::build(
+            &ids.iter().map(|&id| self.skill(id).as_listed()).collect_vec(),
+            embedder,
+        );
     }
 
     pub fn embedder(&self) -> &dyn Embedder {
@@ -155,5 +159,5 @@ impl Analysis {
 
 /// All that a skill's scores depend on.
 fn listed(skill: &Skill) -> (&str, &str) {
-    (&skill.name, &skill.listing)
+    (&skill.name, &skill.as_listed().listing)
 }

@@ -3,6 +3,7 @@
 pub mod body;
 pub mod description;
 pub mod frontmatter;
+pub mod reading;
 pub mod skill;
 pub mod suite;
 pub mod verdicts;

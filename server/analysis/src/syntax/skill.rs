@@ -8,12 +8,16 @@ use crate::base::decode::Encoding;
 use crate::base::source::Source;
 use crate::base::span::{Edit, Span};
 use crate::base::text::{self, Language};
+use crate::hosts::listing::Limit;
 use crate::syntax::body::Body;
 use crate::syntax::description::Parts;
-use crate::syntax::frontmatter::{Frontmatter, Scalar, lines};
+use crate::syntax::frontmatter::{Frontmatter, Scalar, lines, mark_length};
 
 /// The size of the largest `SKILL.md` that is analysed.
 pub const MAX_BYTES: usize = 4 << 20;
+
+/// How far past the frontmatter a host may look, for a closing fence or a description.
+const OPENING_BYTES: usize = 16 << 10;
 
 const DESCRIPTION: &str = "description";
 const WHEN_TO_USE: &str = "when_to_use";
@@ -27,7 +31,7 @@ pub struct Skill {
     pub folder: String,
     /// The `name` field, or the folder's name where there is none.
     pub name: String,
-    /// What a host shows the model beside the name: `description`, then `when_to_use`.
+    /// The text beside the name: `description`, then `when_to_use` if its host lists that.
     pub listing: String,
     /// The parts of `listing`.
     pub parts: Parts,
@@ -37,6 +41,29 @@ pub struct Skill {
     pub refusal: Option<String>,
     /// The content words of the name and of what the listing claims.
     pub stems: Stems,
+    /// The size of the file's text.
+    pub bytes: usize,
+    /// The file mentions `SKILL.md`, as one does that sends an agent to the skills inside it.
+    pub mentions_skill_file: bool,
+    pub(super) view: View,
+    /// The start of the file, kept only where a host may read past the frontmatter.
+    opening: Option<Box<str>>,
+    /// This skill with only as much of `listing` as its host shows, where that is less.
+    cut: Option<Box<Self>>,
+}
+
+/// How a file's place changes what counts in it. The default counts all that any host reads.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct View {
+    /// The name that a command has, whatever its `name` field says.
+    pub name: Option<String>,
+    /// A command needs no frontmatter.
+    pub is_command: bool,
+    pub ignores_when_to_use: bool,
+    /// Where its host cuts the listing.
+    pub limit: Option<Limit>,
+    /// The file is no Markdown, and only its text is kept.
+    pub is_data: bool,
 }
 
 impl Skill {
@@ -59,32 +86,96 @@ impl Skill {
         let source =
             Source::new(text, head_end, phrases.chain(requests).chain(problem).chain(bad_byte));
 
-        let value = |key| frontmatter.text(key).map_or("", |scalar| scalar.text.trim_end());
-        let name =
-            Some(value("name").trim()).filter(|name| !name.is_empty()).unwrap_or(folder).to_owned();
-        let listing = match value(WHEN_TO_USE) {
-            "" => value(DESCRIPTION).to_owned(),
-            when => format!("{}\n{when}", value(DESCRIPTION)),
-        };
-        let parts = Parts::parse(&listing);
-        let language = text::language(&listing);
-        let claimed =
-            format!("{} {}", name.replace(['-', '_'], " "), parts.positive_text(&listing));
-        let stems = Stems::of(&claimed, language);
-        let folder = folder.to_owned();
-        Self {
+        let description = frontmatter.text(DESCRIPTION);
+        let is_regular = frontmatter.problem.is_none()
+            && description.is_some_and(|it| !it.text.is_empty() && it.truncated_at.is_none())
+            && !text[frontmatter.yaml.clone()].contains("---");
+        let opening_end = text.floor_char_boundary(frontmatter.body_start + OPENING_BYTES);
+        let skill = Self {
             source,
             encoding,
             frontmatter,
-            folder,
-            name,
-            listing,
-            parts,
-            language,
+            folder: folder.to_owned(),
+            name: String::new(),
+            listing: String::new(),
+            parts: Parts::default(),
+            language: Language::English,
             body,
             refusal: None,
-            stems,
+            stems: Stems::default(),
+            bytes: text.len(),
+            mentions_skill_file: text.contains("SKILL.md"),
+            view: View::default(),
+            opening: (!is_regular).then(|| text[..opening_end].into()),
+            cut: None,
+        };
+        skill.seen(View::default())
+    }
+
+    /// This skill, with its name and listing as `view` has them.
+    pub fn seen(mut self, view: View) -> Self {
+        let value = |key| self.frontmatter.text(key).map_or("", |scalar| scalar.text.trim_end());
+        let written = Some(value("name").trim()).filter(|name| !name.is_empty());
+        self.name = view.name.as_deref().or(written).unwrap_or(&self.folder).to_owned();
+        let listing = match value(WHEN_TO_USE) {
+            when if when.is_empty() || view.ignores_when_to_use => value(DESCRIPTION).to_owned(),
+            when => format!("{}\n{when}", value(DESCRIPTION)),
+        };
+        let shown = view.limit.map_or(&*listing, |limit| limit.unit.prefix(&listing, limit.size));
+        self.view = view;
+        self.cut = None;
+        let cut = (shown.len() < listing.len()).then(|| self.clone().listing(shown.to_owned()));
+        let mut skill = self.listing(listing);
+        if let Some(cut) = cut {
+            skill.stems = cut.stems.clone();
+            skill.cut = Some(Box::new(cut));
         }
+        skill
+    }
+
+    fn listing(self, listing: String) -> Self {
+        let parts = Parts::parse(&listing);
+        let language = text::language(&listing);
+        let name = self.name.replace(['-', '_'], " ");
+        let stems = Stems::of(&format!("{name} {}", parts.positive_text(&listing)), language);
+        Self { listing, parts, language, stems, ..self }
+    }
+
+    /// Whether [`seen`](Self::seen) would change nothing that counts. Most views don't.
+    pub fn looks_the_same_in(&self, view: &View) -> bool {
+        let drops_text = view.ignores_when_to_use && self.frontmatter.text(WHEN_TO_USE).is_some();
+        let is_cut = view.limit.is_some_and(|limit| limit.unit.measure(&self.listing) > limit.size);
+        self.view == *view
+            || (self.view == View::default() && !view.is_command && !drops_text && !is_cut)
+    }
+
+    /// This skill as far as its host shows it. Scores come from this, and edits go to the whole.
+    pub fn as_listed(&self) -> &Self {
+        self.cut.as_deref().unwrap_or(self)
+    }
+
+    /// The start of the file without a byte order mark, as far as any host reads for its list.
+    pub(crate) fn opening(&self) -> &str {
+        let text = self.opening.as_deref().unwrap_or(self.source.head());
+        &text[mark_length(text)..]
+    }
+
+    /// A file that isn't Markdown, such as a manifest, kept whole for findings to point into.
+    pub fn data_file(text: &str, encoding: Encoding) -> Self {
+        Self {
+            source: Source::new(text, text.len(), None),
+            view: View { is_data: true, ..View::default() },
+            ..Self::parse("", "", encoding)
+        }
+    }
+
+    /// The same file with another text.
+    pub fn reparsed(&self, text: &str, encoding: Encoding) -> Self {
+        if self.view.is_data {
+            return Self::data_file(text, encoding);
+        }
+        let skill = Self::parse(&self.folder, text, encoding);
+        if self.view == View::default() { skill } else { skill.seen(self.view.clone()) }
     }
 
     /// A skill whose file couldn't be read. `cause` follows "because".
@@ -101,7 +192,7 @@ impl Skill {
 
     /// This skill with an edit made to its head, for trying a fix. Places in the body go stale.
     pub fn edited(&self, edit: &Edit) -> Self {
-        let head = Self::parse(&self.folder, &edit.apply(self.source.head()), self.encoding);
+        let head = self.reparsed(&edit.apply(self.source.head()), self.encoding);
         Self { body: self.body.clone(), ..head }
     }
 
@@ -156,10 +247,12 @@ impl Skill {
     }
 
     fn listed_fields(&self) -> impl Iterator<Item = ListedField<'_>> {
-        [DESCRIPTION, WHEN_TO_USE].into_iter().filter_map(|key| {
+        let when_to_use = (!self.view.ignores_when_to_use).then_some(WHEN_TO_USE);
+        [DESCRIPTION].into_iter().chain(when_to_use).filter_map(|key| {
             let scalar = self.frontmatter.text(key)?;
             let length = scalar.text.trim_end().len();
-            let start = if key == DESCRIPTION { 0 } else { self.listing.len() - length };
+            let start =
+                if key == DESCRIPTION { 0 } else { self.listing.len().checked_sub(length)? };
             (key == DESCRIPTION || length > 0).then_some(ListedField {
                 key,
                 scalar,

@@ -10,6 +10,7 @@ mod completions;
 mod coverage;
 mod explain;
 mod fit;
+mod listing;
 mod model;
 mod negative;
 mod rank;
@@ -35,6 +36,8 @@ pub enum Command {
     Report(report::Args),
     /// List the pairs of skills that duplicate or overlap each other
     Collisions(collisions::Args),
+    /// Show what a host lists to its model, and what it leaves out or cuts
+    Listing(listing::Args),
     /// Rank every skill against a request
     Rank(rank::Args),
     /// Find why one skill misses or misfires, and what to change
@@ -76,6 +79,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Report(args) => report::run(args),
             Self::Collisions(args) => collisions::run(args),
+            Self::Listing(args) => listing::run(args),
             Self::Rank(args) => rank::run(args),
             Self::Audit(args) => audit::run(args),
             Self::Compare(args) => compare::run(args),

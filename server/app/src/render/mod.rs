@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod check;
 pub mod compare;
+pub mod listing;
 pub mod markdown;
 pub mod page;
 pub mod report;

@@ -13,6 +13,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::library::EntryKind;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::risks::{Level, Mode};
@@ -107,7 +108,7 @@ impl Rule {
     /// This rule's findings, after the config and suppression comments have had their say.
     pub fn findings(&self, cx: &Context<'_>) -> Vec<Finding> {
         let level = cx.analysis.config().rules.get(self.id.as_str()).map(|level| level.severity());
-        if level == Some(None) {
+        if level == Some(None) || !self.applies_to(cx.entry.kind()) {
             return Vec::new();
         }
         let kept = shelved::temper(cx, (self.check)(cx))
@@ -116,10 +117,31 @@ impl Rule {
         kept.map(|finding| Finding {
             rule: self.id,
             severity: level.flatten().unwrap_or(finding.severity),
-            ..finding
+            ..with_rival_explained(cx, finding)
         })
         .collect()
     }
+
+    fn applies_to(&self, kind: EntryKind) -> bool {
+        let rules = match kind {
+            EntryKind::Skill => return true,
+            EntryKind::Command => form::COMMAND_RULES,
+            EntryKind::Manifest => placement::MANIFEST_RULES,
+            EntryKind::BuiltIn => &[],
+        };
+        rules.iter().any(|rule| rule.id == self.id)
+    }
+}
+
+/// Says that a finding's rival comes with a host. Such a rival has no file to point at.
+fn with_rival_explained(cx: &Context<'_>, mut finding: Finding) -> Finding {
+    let is_built_in = |id| cx.analysis.entry(id).kind() == EntryKind::BuiltIn;
+    finding.related.retain(|related| !is_built_in(related.skill));
+    if let Some(rival) = finding.rival.filter(|&rival| is_built_in(rival)) {
+        let host = cx.analysis.main_host(rival);
+        finding.message += &format!(" `{}` comes with {host}.", cx.name_of(rival));
+    }
+    finding
 }
 
 impl Context<'_> {

@@ -121,8 +121,6 @@ impl ProblemKind {
     pub fn flaw(&self) -> Flaw {
         match self {
             Self::LateFence | Self::BadFence | Self::Unclosed => Flaw::NoFrontmatter,
-            Self::Colon { one_line: true } => Flaw::OneLineColon,
-            Self::Opening { with: '[' | '{' | '@' | '`', one_line: true } => Flaw::OneLineOpening,
             Self::UnindentedQuote => Flaw::UnindentedQuote,
             Self::DuplicateKey(_) => Flaw::DuplicateKey,
             _ => Flaw::BadYaml,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use skill_analysis::prose::count;
-use skill_analysis::rules::form;
+use skill_analysis::rules::{form, placement};
 use skill_analysis::{
-    Analysis, Context, Encoding, Entry, Fix, FixKind, NoModel, RuleId, Skill, SkillId,
+    Analysis, Context, Encoding, Entry, EntryKind, Fix, FixKind, NoModel, RuleId, SkillId,
 };
 
 use crate::io::files::Content;
@@ -24,6 +24,12 @@ pub struct Change {
     old: Content,
     new: Content,
     titles: Vec<String>,
+}
+
+impl Change {
+    pub fn is_to_manifest(&self) -> bool {
+        self.fixed.kind() == EntryKind::Manifest
+    }
 }
 
 pub fn plan(sources: &Sources) -> Vec<Change> {
@@ -47,7 +53,7 @@ fn change(analysis: &Analysis, id: SkillId) -> Result<Change> {
     let mut new = old.clone();
     let mut titles = Vec::new();
     for _ in 0..MAX_ROUNDS {
-        fixed.skill = Arc::new(Skill::parse(&fixed.skill.folder, &new.text, new.encoding));
+        fixed.skill = Arc::new(fixed.skill.reparsed(&new.text, new.encoding));
         let Some((rule, fix)) = safe_fix(&analysis.with([(id, fixed.clone())]), id) else { break };
         for (_, edit) in &fix.edits {
             new.text = edit.apply(&new.text);
@@ -63,10 +69,14 @@ fn change(analysis: &Analysis, id: SkillId) -> Result<Change> {
 /// The first safe fix for a skill, with the rule that offers it.
 fn safe_fix(analysis: &Analysis, id: SkillId) -> Option<(RuleId, Fix)> {
     let cx = Context::new(analysis, id);
-    form::RULES.iter().flat_map(|rule| rule.findings(&cx)).find_map(|finding| {
-        let fix = cx.fixes(&finding).into_iter().find(|fix| fix.kind == FixKind::Safe)?;
-        Some((finding.rule, fix))
-    })
+    form::RULES
+        .iter()
+        .chain(placement::MANIFEST_RULES)
+        .flat_map(|rule| rule.findings(&cx))
+        .find_map(|finding| {
+            let fix = cx.fixes(&finding).into_iter().find(|fix| fix.kind == FixKind::Safe)?;
+            Some((finding.rule, fix))
+        })
 }
 
 /// Writes each change, and puts its result in `sources`. One that fails doesn't stop the others.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use skill_analysis::{Assessment, Depth, Severity};
+use skill_analysis::{Assessment, Depth, EntryKind, Severity};
 
 use crate::io::options::{Common, result_file};
 use crate::io::output::{self, Status};
@@ -76,7 +76,8 @@ impl FailOn {
 pub fn run(args: Args) -> Result<Status> {
     let out = args.common.out.as_deref();
     let baseline = args.baseline.as_deref().map(baseline::read).transpose()?;
-    let mut sources = Sources::find(&args.common, &args.paths)?;
+    let mut sources = Sources::gather(&args.common, &args.paths)?;
+    sources.require(|entry| !entry.place.read_only && entry.kind() != EntryKind::Manifest)?;
     ensure!(
         !(sources.are_listed() && (args.fix || args.diff)),
         "--fix and --diff edit SKILL.md files, not a list of skills"
@@ -86,11 +87,16 @@ pub fn run(args: Args) -> Result<Status> {
         return Ok(Status::Success);
     }
     if args.fix {
-        fix::apply(fix::plan(&sources), &mut sources);
+        let changes = fix::plan(&sources);
+        let moves_skills = changes.iter().any(fix::Change::is_to_manifest);
+        fix::apply(changes, &mut sources);
+        if moves_skills {
+            sources = Sources::gather(&args.common, &args.paths)?;
+        }
     }
     let project = sources.score(&args.common)?;
     let depth = if matches!(args.format, Format::Json) { Depth::Details } else { Depth::Findings };
-    let mut assessments = project.assess(depth);
+    let mut assessments = project.assess_files(depth);
     if let Some(file) = &args.write_baseline {
         baseline::write(file, &project, &assessments)?;
         return Ok(Status::Success);

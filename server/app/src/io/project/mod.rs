@@ -12,8 +12,8 @@ use crate::io::verdicts;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use skill_analysis::{
-    Analysis, Assessment, Config, Depth, Entry, HostSet, Position, RuleLevel, SkillId, VerdictFile,
-    is_skill_file_name, prose, rules,
+    Analysis, Assessment, Config, Depth, Entry, EntryKind, HostSet, Position, RuleLevel, SkillId,
+    VerdictFile, is_skill_file_name, prose, rules,
 };
 
 use self::list::{List, Listed};
@@ -38,6 +38,8 @@ pub struct Project {
     pub analysis: Analysis,
     /// The skills to report on, in path order.
     pub reported: Vec<SkillId>,
+    /// The commands and manifests to report on, in path order.
+    pub other_files: Vec<SkillId>,
     listed: Vec<Listed>,
 }
 
@@ -46,6 +48,21 @@ impl Sources {
     /// against the workspace around it. With no paths, the root is the workspace. Any other file,
     /// or `-`, is a list of skills.
     pub fn find(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        let sources = Self::gather(common, paths)?;
+        sources.require(Entry::is_own_skill)?;
+        Ok(sources)
+    }
+
+    /// Fails unless some entry is `wanted`.
+    pub fn require(&self, wanted: impl Fn(&Entry) -> bool) -> Result<()> {
+        let folders = self.paths.iter().map(|path| workspace_of(path, &self.root)).unique();
+        let folders = folders.map(|folder| folder.display().to_string()).join(", ");
+        ensure!(self.entries.iter().any(wanted), "no SKILL.md found in {folders}");
+        Ok(())
+    }
+
+    /// As [`find`](Self::find), where having no skills is no error.
+    pub fn gather(common: &Common, paths: &[PathBuf]) -> Result<Self> {
         let (lists, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_list(path));
         match (lists.first(), others.first()) {
             (None, _) => Self::on_disk(common, paths),
@@ -118,12 +135,6 @@ impl Sources {
         }
         workspace.problems().iter().for_each(output::warning);
         let entries = workspace.entries();
-        let any = entries.iter().any(|entry| !entry.place.read_only);
-        ensure!(
-            any,
-            "no SKILL.md found in {}",
-            folders.iter().map(|folder| folder.display()).join(", ")
-        );
         Ok(Self { root, config, entries, paths, listed: Vec::new() })
     }
 
@@ -132,7 +143,7 @@ impl Sources {
         !self.listed.is_empty()
     }
 
-    /// Whether the command was asked to report on this skill.
+    /// Whether the command was asked to report on this file.
     pub fn covers(&self, entry: &Entry) -> bool {
         !entry.place.read_only && self.paths.iter().any(|path| is_within(entry, path))
     }
@@ -140,7 +151,8 @@ impl Sources {
     /// Scores the skills, with the model if the config wants it and it can be had.
     pub fn score(self, common: &Common) -> Result<Project> {
         let embedder = model::for_command(&self.config, !common.no_cache)?;
-        let reported = self.entries.iter().positions(|entry| self.covers(entry)).collect();
+        let covered = self.entries.iter().positions(|entry| self.covers(entry));
+        let (reported, other_files) = covered.partition(|&id| self.entries[id].is_own_skill());
         let verdicts = verdicts::read(&self.root).unwrap_or_else(|error| {
             output::error(format_args!("{error:#}; going on with no verdicts"));
             VerdictFile::default()
@@ -153,6 +165,7 @@ impl Sources {
             root: self.root,
             analysis: analysis.with_verdicts(Arc::new(verdicts)),
             reported,
+            other_files,
             listed: self.listed,
         })
     }
@@ -169,7 +182,13 @@ impl Project {
         let paths: Option<Vec<PathBuf>> =
             wanted.iter().map(|wanted| skill_file(Path::new(wanted))).collect();
         let project = Self::open(common, &paths.unwrap_or_default())?;
-        let ids = wanted.iter().map(|wanted| project.skill(wanted)).try_collect()?;
+        let ids: Vec<SkillId> = wanted.iter().map(|wanted| project.skill(wanted)).try_collect()?;
+        // The first is the subject. A later one may be only a rival to compare it with.
+        if let Some(&id) = ids.first()
+            && project.analysis.entry(id).kind() == EntryKind::BuiltIn
+        {
+            bail!("`{}` comes with {}, and has no file", wanted[0], project.analysis.main_host(id));
+        }
         Ok((project, ids))
     }
 
@@ -193,7 +212,9 @@ impl Project {
             .chain(analysis.named(name).iter().copied().filter(in_plugin));
         let standing = named.map(|id| analysis.standing_copy(id)).unique();
         let nearest = standing.min_set_by_key(|&id| {
-            (analysis.entry(id).place.read_only, analysis.installs().visibility(id).corpus != 0)
+            let entry = analysis.entry(id);
+            let is_apart = analysis.installs().visibility(id).corpus != 0;
+            (entry.place.read_only, entry.kind() != EntryKind::Skill, is_apart)
         });
         match nearest[..] {
             [id] => Ok(id),
@@ -227,6 +248,12 @@ impl Project {
         }
         let bar = output::progress_bar("Checking skills", self.reported.len());
         self.analysis.assess_all(&self.reported, depth, || bar.inc(1))
+    }
+
+    /// Assesses the reported skills, commands and manifests, in path order.
+    pub fn assess_files(&self, depth: Depth) -> Vec<Assessment> {
+        let others = self.analysis.assess_all(&self.other_files, Depth::Findings, || ());
+        self.assess(depth).into_iter().merge_by(others, |a, b| a.id < b.id).collect()
     }
 
     /// Whether the results use the embedding model.
@@ -264,7 +291,16 @@ fn skill_folder(path: &Path) -> Option<&Path> {
 }
 
 fn is_list(path: &Path) -> bool {
-    path == Path::new(list::STDIN) || (path.exists() && !path.is_dir() && !is_skill_file(path))
+    path == Path::new(list::STDIN)
+        || (path.exists() && !path.is_dir() && !is_skill_file(path) && !is_checked_file(path))
+}
+
+/// Whether `file` looks like a command or a manifest.
+fn is_checked_file(file: &Path) -> bool {
+    let Ok(file) = std::path::absolute(file) else { return false };
+    let is_command = file.extension().is_some_and(|extension| extension == "md")
+        && file.ancestors().any(|folder| folder.ends_with("commands"));
+    is_command || workspace::manifest_kind(&file).is_some_and(|kind| kind.file.marker.is_none())
 }
 
 /// The folder whose skills `path` is judged against.
@@ -272,6 +308,13 @@ fn workspace_of(path: &Path, root: &Path) -> PathBuf {
     let workspace = match skill_folder(path) {
         Some(folder) if folder.starts_with(root) => root,
         Some(folder) => folder.parent().unwrap_or(folder),
+        None if path.is_file() && is_checked_file(path) => {
+            return if path.starts_with(root) {
+                root.to_owned()
+            } else {
+                workspace::find_root(path)
+            };
+        }
         None => path,
     };
     workspace.to_owned()

@@ -6,28 +6,33 @@ use std::{
 };
 
 use serde_json::Value;
-use skill_analysis::{FoundIn, HOST_FOLDERS, Host, HostFolder, Manifest};
+use skill_analysis::{FoundIn, HOST_FOLDERS, HostFolder, HostSettings, Manifest, PluginStore};
 
 use super::walk::Base;
 use super::{paths, read_text};
 
 /// The folders to search, and a manifest for each plugin in case it has none.
-pub fn find(root: &Path) -> (Vec<Base>, Vec<Manifest>) {
+pub fn find(root: &Path, settings: &HostSettings) -> (Vec<Base>, Vec<Manifest>) {
     let mut bases = Vec::new();
     let mut manifests = Vec::new();
-    for host in &HOST_FOLDERS {
-        let Some(home) = personal_folder(host) else { continue };
-        for name in ["skills", "skill"].into_iter().filter(|name| host.keeps_skills_in(name)) {
+    for &known in HOST_FOLDERS.iter() {
+        let Some(home) = personal_folder(known) else { continue };
+        for name in known.skills.iter().chain(&known.commands) {
             let folder = home.join(name);
-            bases.push(Base { folder, origin: FoundIn::Personal(host), shallow: false });
+            bases.push(Base { folder, origin: FoundIn::Personal(known), shallow: false });
         }
-        let plugins = match host.owner {
-            Host::ClaudeCode => claude_plugins(&home, root),
-            Host::GeminiCli => subfolders(&home.join("extensions")).map(named).collect(),
-            _ => cached_plugins(&home),
+        let host = known.owners().main();
+        let plugins = match host.table().plugins.store {
+            PluginStore::Record => recorded_plugins(&home, root),
+            PluginStore::Extensions => subfolders(&home.join("extensions")).map(named).collect(),
+            PluginStore::Cache => cached_plugins(&home),
         };
-        for (name, folder) in plugins {
-            manifests.push(Manifest::implied(host.owner, &name, &paths::slashed(&folder)));
+        for (id, folder) in plugins {
+            if settings.of(host).plugins.get(&id) == Some(&false) {
+                continue;
+            }
+            let name = id.split('@').next().unwrap_or(&id);
+            manifests.push(Manifest::implied(host, name, &paths::slashed(&folder)));
             bases.push(Base { folder, origin: FoundIn::InstalledPlugin, shallow: false });
         }
     }
@@ -35,32 +40,25 @@ pub fn find(root: &Path) -> (Vec<Base>, Vec<Manifest>) {
     (bases, manifests)
 }
 
-fn personal_folder(host: &HostFolder) -> Option<PathBuf> {
+pub fn personal_folder(host: &HostFolder) -> Option<PathBuf> {
     let moved = host.variable.and_then(env::var_os).filter(|value| !value.is_empty());
     let folder = moved.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(host.personal)))?;
     Some(paths::absolute(&folder))
 }
 
-/// The plugins on Claude Code's record that are on for this project; with no record, its cache.
-fn claude_plugins(home: &Path, root: &Path) -> Vec<(String, PathBuf)> {
+/// The plugins on the host's record that are installed for this project, by `name@marketplace`.
+/// With no record, those in its cache.
+fn recorded_plugins(home: &Path, root: &Path) -> Vec<(String, PathBuf)> {
     let record = json(&home.join("plugins").join("installed_plugins.json"));
     let Some(plugins) = record["plugins"].as_object() else { return cached_plugins(home) };
-    let project = root.join(".claude");
-    let settings = [project.join("settings.local.json"), project.join("settings.json")];
-    let settings: Vec<_> =
-        settings.iter().chain([&home.join("settings.json")]).map(|f| json(f)).collect();
     let mut found = Vec::new();
     for (id, installs) in plugins {
-        if settings.iter().find_map(|file| file["enabledPlugins"][id].as_bool()) == Some(false) {
-            continue;
-        }
         let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
         let here =
             |install: &&Value| install["projectPath"].as_str().is_none_or(|p| root.starts_with(p));
         let folder =
             installs.iter().filter(here).find_map(|install| install["installPath"].as_str());
-        let name = id.split('@').next().unwrap_or(id);
-        found.extend(folder.map(|folder| (name.to_owned(), paths::absolute(&home.join(folder)))));
+        found.extend(folder.map(|folder| (id.clone(), paths::absolute(&home.join(folder)))));
     }
     found
 }
@@ -78,7 +76,10 @@ fn cached_plugins(home: &Path) -> Vec<(String, PathBuf)> {
         Some((name, subfolders(&folder).max_by_key(|v| (numbers(v), age(v), v.clone()))?))
     };
     let marketplaces = subfolders(&home.join("plugins").join("cache"));
-    marketplaces.flat_map(|folder| subfolders(&folder)).map(named).filter_map(newest).collect()
+    let with_id = |folder: PathBuf| {
+        (format!("{}@{}", paths::name(&folder), paths::name(paths::parent(&folder))), folder)
+    };
+    marketplaces.flat_map(|folder| subfolders(&folder)).map(with_id).filter_map(newest).collect()
 }
 
 fn named(folder: PathBuf) -> (String, PathBuf) {

@@ -2,6 +2,7 @@
 
 mod filter;
 mod installed;
+mod manifests;
 mod parse;
 mod paths;
 mod read;
@@ -18,11 +19,12 @@ use std::{
 
 use itertools::Itertools;
 use skill_analysis::{
-    Config, Encoding, Entry, FoundIn, Host, HostSet, Layout, ManifestKind, Skill, SkillId,
-    SuiteFile, is_skill_file_name, may_hold_trigger_tests,
+    Config, Encoding, Entry, EntryKind, FoundIn, Host, HostSet, Layout, Skill, SkillId, SuiteFile,
+    is_skill_file_name, may_hold_trigger_tests,
 };
 
 pub use self::filter::SKIPPED as SKIPPED_FOLDERS;
+pub use self::manifests::kind as manifest_kind;
 pub use self::paths::{find_root, real as real_path};
 use self::read::SKILL_LIMIT;
 pub use self::read::{FILE_LIMIT, input_text, read_input, read_text};
@@ -43,7 +45,7 @@ struct Scope {
     own_configs: Vec<(PathBuf, Config)>,
 }
 
-/// An open `SKILL.md`.
+/// An open skill, command or manifest.
 #[derive(Debug, Clone)]
 struct OpenSkill {
     /// The path that the editor opened.
@@ -132,7 +134,7 @@ impl Workspace {
         (self.scope, self.scan) = (scanned.scope, scanned.scan);
     }
 
-    /// Every skill, sorted by path, with buffers over disk. Unchanged files keep their `Arc`s.
+    /// Every entry, sorted by path, with buffers over disk. Unchanged files keep their `Arc`s.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = self.scan.entries.clone();
         let open = self.open_skills.keys().map(|real| self.scan.ids.get(real).copied());
@@ -141,19 +143,20 @@ impl Workspace {
         for id in changed {
             entries[id] = self.entry(id);
         }
-        let unsaved =
-            self.open_skills.iter().filter(|(real, _)| !self.scan.ids.contains_key(*real));
+        let unsaved = self.open_skills.iter().filter(|(real, open)| {
+            !self.scan.ids.contains_key(*real) && is_skill_file_name(paths::name(&open.file))
+        });
         entries.extend(unsaved.map(|(real, open)| self.unscanned_entry(real, open)));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries
     }
 
-    /// "file: cause" for each trouble that belongs to no skill, such as a bad manifest.
+    /// "file: cause" for each trouble that belongs to no entry, such as a link loop.
     pub fn problems(&self) -> &[String] {
         &self.scan.problems
     }
 
-    /// Lays an editor's text over a `SKILL.md` or a trigger-test file; `None` closes it.
+    /// Lays an editor's text over an entry's file or a trigger-test file; `None` closes it.
     ///
     /// Returns the entry that the file belongs to, whose own `file` differs if a link was opened.
     /// That is `None` for any other file, and for a closed skill that isn't on disk.
@@ -163,6 +166,8 @@ impl Workspace {
         if is_skill_file_name(paths::name(&file)) || self.scan.ids.contains_key(&real) {
             self.set_skill(file, real, text)
         } else {
+            // It may have been a command or a manifest until the last scan.
+            self.open_skills.remove(&real);
             self.set_suite(file, real, text)
         }
     }
@@ -179,7 +184,12 @@ impl Workspace {
         let encoding = encoding.filter(|e| matches!(e, Encoding::Utf16Le | Encoding::Utf16Be));
         let refusal = (text.len() as u64 > SKILL_LIMIT).then(|| read::too_large(SKILL_LIMIT));
         let text = refusal.as_ref().map_or(Ok((text, encoding.unwrap_or_default())), Err);
-        let skill = parse::skill(saved.map_or(&file, |entry| &entry.file), text);
+        let skill = match (saved, text) {
+            (Some(saved), Ok((text, encoding))) if saved.kind() == EntryKind::Manifest => {
+                Arc::new(Skill::data_file(text, encoding))
+            }
+            _ => parse::skill(saved.map_or(&file, |entry| &entry.file), text),
+        };
         let open = OpenSkill { file, skill };
         self.open_skills.insert(real.clone(), open.clone());
         Some(id.map_or_else(|| self.unscanned_entry(&real, &open), |id| self.entry(id)))
@@ -212,8 +222,9 @@ impl Workspace {
         let mut entry = self.scan.entries[id].clone();
         let open = self.open_skills.iter().find(|(real, _)| self.scan.ids.get(*real) == Some(&id));
         if let Some((_, open)) = open {
-            entry.missing = parse::missing(&open.skill, &entry.file, &self.scope.root);
-            entry.skill = open.skill.clone();
+            entry.missing =
+                parse::missing(&open.skill, &entry.place, &entry.file, &self.scope.root);
+            entry.skill = entry.place.adapt(open.skill.clone());
         }
         for open in self.open_suites.values() {
             entry.suites.retain(|suite| suite.file != open.file);
@@ -229,21 +240,16 @@ impl Workspace {
             Some(folder) => (folder, FoundIn::Workspace),
             None => (paths::parent(paths::parent(file)), FoundIn::Outside),
         };
-        let path = SkillPath {
-            file: file.clone(),
-            real: real.to_owned(),
-            base: Arc::new(Base { folder: folder.to_owned(), origin, shallow: false }),
-            linked_file: file.is_symlink(),
-            linked: false,
-            has_agents: true,
-        };
+        let base = Arc::new(Base { folder: folder.to_owned(), origin, shallow: false });
+        let path = SkillPath { real: real.to_owned(), ..SkillPath::of(file.clone(), base) };
+        let place = self.scan.place(&self.scope.root, &[path]);
         Entry {
             path: paths::shown(&self.scope.root, file),
             file: file.clone(),
-            skill: skill.clone(),
-            place: Arc::new(self.scan.place(&self.scope.root, &[path])),
+            skill: place.adapt(skill.clone()),
             suites: Vec::new(),
-            missing: parse::missing(skill, file, &self.scope.root),
+            missing: parse::missing(skill, &place, file, &self.scope.root),
+            place: Arc::new(place),
         }
     }
 
@@ -266,8 +272,7 @@ impl Workspace {
     /// Whether a JSON or YAML file is one that a scan uses. Most are some other tool's.
     fn uses_data_file(&self, file: &Path) -> bool {
         let name = paths::name(file);
-        if name == "openai.yaml"
-            || ManifestKind::of(paths::name(paths::parent(file)), name).is_some()
+        if name == "openai.yaml" || manifests::kind(file).is_some() || manifests::is_settings(file)
         {
             return true;
         }
@@ -296,6 +301,8 @@ impl Workspace {
             || (is_seen && !is_skipped)
                 && (is_skill_file_name(name)
                     || name == ".gitignore"
+                    || (name.ends_with(".md")
+                        && self.scan.layout.may_list(&paths::slashed(changed)))
                     || self.uses_data_file(changed)
                     || changed.is_dir()
                     || skills.any(refers_to_it))

@@ -4,12 +4,15 @@ use std::{fs, io, panic, path::Path, sync::Arc};
 
 use itertools::Itertools;
 use skill_analysis::suite::{Format, Suite};
-use skill_analysis::{Encoding, Skill, SuiteFile};
+use skill_analysis::{Encoding, EntryKind, Place, Skill, SuiteFile, is_skill_file_name};
 
-use super::paths;
+use super::{manifests, paths};
 
 pub fn skill(file: &Path, text: Result<(&str, Encoding), &io::Error>) -> Arc<Skill> {
-    let folder = paths::parent(file).file_name().unwrap_or_default().to_string_lossy();
+    // A file that has no folder of its own goes by its own name.
+    let has_folder = is_skill_file_name(paths::name(file));
+    let folder = if has_folder { paths::parent(file).file_name() } else { file.file_stem() };
+    let folder = folder.unwrap_or_default().to_string_lossy();
     let parsed = text.map_err(|error| cause(file, error)).and_then(|(text, encoding)| {
         panic::catch_unwind(|| Skill::parse(&folder, text, encoding))
             .map_err(|_| "reading it hit a bug in skill-analyzer".to_owned())
@@ -37,7 +40,10 @@ pub fn suite(root: &Path, file: &Path, text: String, encoding: Encoding) -> Opti
 /// The skill's references that lead nowhere, from its folder or from any above it up to `top`.
 ///
 /// Authors also write paths from the plugin's or the repository's folder, and agents find those.
-pub fn missing(skill: &Skill, file: &Path, top: &Path) -> Vec<String> {
+pub fn missing(skill: &Skill, place: &Place, file: &Path, top: &Path) -> Vec<String> {
+    if place.kind == EntryKind::Manifest {
+        return manifests::missing(file, skill.source.head());
+    }
     let own = paths::parent(file);
     let folders = || own.ancestors().take_while(|at| *at == own || at.starts_with(top));
     let references = skill.body.references.iter().map(|reference| &reference.text).unique();

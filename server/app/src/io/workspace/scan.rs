@@ -9,17 +9,20 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skill_analysis::{
-    Entry, FoundFile, FoundIn, HostSet, Layout, MANIFEST_FOLDERS, Manifest, ManifestKind, Place,
-    Skill, SkillId, SuiteFile, SuiteOwners, forbids_implicit_use,
+    Entry, EntryKind, FoundFile, FoundIn, HostSet, Layout, Manifest, Place, Skill, SkillId,
+    SuiteFile, SuiteOwners, built_ins, forbids_implicit_use, hosts_in_use, is_skill_file_name,
 };
 
 use super::filter::Excludes;
 use super::read::{FILE_LIMIT, Parsed, SKILL_LIMIT, read_text};
 use super::walk::{self, Base, Found, MOST_SKILLS, SkillPath};
-use super::{Scope, installed, parse, paths};
+use super::{Scope, installed, manifests, parse, paths};
 
 /// Up to this many broken links in one folder are each an unreadable skill.
 const MOST_BROKEN_LINKS: usize = 5;
+
+/// A manifest, with its text for findings to point into.
+type ManifestFile = Arc<(Manifest, Arc<Skill>)>;
 
 type Cache<T> = FxHashMap<PathBuf, Parsed<T>>;
 
@@ -40,7 +43,7 @@ pub struct Scan {
     /// The layout of each folder that has a config of its own, outermost first.
     own_layouts: Vec<(PathBuf, Layout)>,
     skills: Cache<Arc<Skill>>,
-    manifests: Cache<Result<Option<Arc<Manifest>>, String>>,
+    manifests: Cache<Result<Option<ManifestFile>, String>>,
     suites: Cache<Result<Option<Arc<SuiteFile>>, String>>,
 }
 
@@ -52,15 +55,27 @@ impl Scan {
         for (folder, config) in &scope.own_configs {
             excludes.replace_in(folder, &config.exclude, &mut scan.problems);
         }
-        let (mut bases, implied) =
-            if scope.installed { installed::find(&scope.root) } else { Default::default() };
+        let (settings, problems) = manifests::settings(&scope.root, scope.installed);
+        let settings = Arc::new(settings);
+        for (path, cause) in problems {
+            scan.report(&scope.root, &path, &cause);
+        }
+        let (mut bases, implied) = if scope.installed {
+            installed::find(&scope.root, &settings)
+        } else {
+            Default::default()
+        };
         let beside = outside.iter().map(|file| paths::parent(paths::parent(file))).unique();
         let base = |folder: &Path, origin, shallow| Base { folder: folder.into(), origin, shallow };
         bases.extend(scope.folders.iter().map(|folder| base(folder, FoundIn::Workspace, false)));
         bases.extend(beside.map(|folder| base(folder, FoundIn::Outside, true)));
-        let above = bases.iter().flat_map(|base| manifests_above(base, &scope.root)).collect_vec();
+        let above = bases.iter().flat_map(|base| {
+            let files = manifests::above(base, &scope.root).into_iter();
+            files.map(|file| SkillPath::of(file, Arc::new(base.clone())))
+        });
+        let above = above.collect_vec();
 
-        let Found { skills, mut manifests, suites, folders, links, problems } =
+        let Found { mut skills, markdown, mut manifests, suites, folders, links, problems } =
             walk::walk(&scope.root, bases, &excludes);
         manifests.extend(above);
         scan.folders.extend(folders);
@@ -71,14 +86,35 @@ impl Scan {
         let manifests = scan.read_manifests(&scope.root, manifests, before);
         let files = skills.iter().map(|found| paths::slashed(&found.file)).collect_vec();
         let layout = |hosts| {
-            let manifests = manifests.iter().map(Arc::as_ref).chain(&implied);
+            let manifests = manifests.iter().map(|(_, file)| &file.0).chain(&implied);
             Layout::new(files.iter().map(String::as_str), manifests, HostSet::of(hosts))
+                .with_settings(settings.clone())
         };
         scan.layout = layout(&scope.hosts);
         for (folder, config) in &scope.own_configs {
             scan.own_layouts.push((folder.clone(), layout(&config.hosts)));
         }
-        scan.read_skills(scope, skills, outside, before);
+        let known: FxHashSet<&Path> = skills.iter().map(|found| &*found.real).collect();
+        let others = markdown.into_par_iter().filter(|found| {
+            scan.layout.may_list(&paths::slashed(&found.file)) && !known.contains(&*found.real)
+        });
+        let others: Vec<_> = others.collect();
+        skills.extend(others);
+
+        let mut entries = scan.read_skills(scope, skills, outside, before);
+        let own =
+            manifests.into_iter().filter(|(found, _)| found.base.origin == FoundIn::Workspace);
+        let own = own.sorted_by_key(|(found, _)| found.linked).unique_by(|(it, _)| it.real.clone());
+        entries.extend(own.map(|(found, file)| {
+            (scan.manifest_entry(&scope.root, &found, file.1.clone()), Some(found.real))
+        }));
+        let hosts = hosts_in_use(entries.iter().map(|(entry, _)| entry), HostSet::of(&scope.hosts));
+        entries.extend(built_ins(hosts, &settings).into_iter().map(|entry| (entry, None)));
+        entries.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+        for (id, (entry, real)) in entries.into_iter().enumerate() {
+            scan.ids.extend(real.map(|real| (real, id)));
+            scan.entries.push(entry);
+        }
         scan.read_suites(&scope.root, suites, before);
         scan.problems.sort();
         scan.problems.dedup();
@@ -93,19 +129,24 @@ impl Scan {
     fn read_manifests(
         &mut self,
         root: &Path,
-        mut files: Vec<(PathBuf, ManifestKind)>,
+        mut files: Vec<SkillPath>,
         before: &Self,
-    ) -> Vec<Arc<Manifest>> {
-        files.sort_by(|a, b| a.0.cmp(&b.0));
-        files.dedup();
+    ) -> Vec<(SkillPath, ManifestFile)> {
+        files.sort_by_cached_key(|found| {
+            (found.file.clone(), found.base.origin != FoundIn::Workspace)
+        });
+        files.dedup_by(|a, b| a.file == b.file);
         let mut manifests = Vec::new();
-        for (file, kind) in files {
+        for found in files {
+            let file = found.file.clone();
             let parsed = Parsed::refresh(before.manifests.get(&file), &file, FILE_LIMIT, |read| {
-                let (text, _) = read.map_err(|error| error.to_string())?;
-                Ok(Manifest::parse(kind, &paths::slashed(&file), &text)?.map(Arc::new))
+                let (text, encoding) = read.map_err(|error| error.to_string())?;
+                let parse = |kind| Manifest::parse(kind, &paths::slashed(&file), &text);
+                let manifest = manifests::kind(&file).and_then(parse);
+                Ok(manifest.map(|it| Arc::new((it, Arc::new(Skill::data_file(&text, encoding))))))
             });
             match &parsed.value {
-                Ok(manifest) => manifests.extend(manifest.clone()),
+                Ok(manifest) => manifests.extend(manifest.clone().map(|it| (found, it))),
                 Err(cause) => self.report(root, &file, cause),
             }
             self.manifests.insert(file, parsed);
@@ -113,13 +154,27 @@ impl Scan {
         manifests
     }
 
+    fn manifest_entry(&self, root: &Path, found: &SkillPath, skill: Arc<Skill>) -> Entry {
+        let texts = found.texts(root);
+        let place = self.layout.manifest_place(&found.as_found(&texts));
+        Entry {
+            path: paths::shown(root, &found.file),
+            file: found.file.clone(),
+            missing: parse::missing(&skill, &place, &found.file, root),
+            skill,
+            place: Arc::new(place),
+            suites: Vec::new(),
+        }
+    }
+
+    /// The skills and commands, each with its real path.
     fn read_skills(
         &mut self,
         scope: &Scope,
         mut found: Vec<SkillPath>,
         open: &[&Path],
         before: &Self,
-    ) {
+    ) -> Vec<(Entry, Option<PathBuf>)> {
         // A file's main path is the one in the workspace that takes no link.
         let order = |path: &SkillPath| {
             let origin = match path.base.origin {
@@ -153,6 +208,10 @@ impl Scan {
             if place.read_only && (place.apart.is_some() || !is_loaded) {
                 return None;
             }
+            let has_folder = is_skill_file_name(paths::name(&main.file));
+            if !has_folder && (place.loads.is_empty() || !main.real.is_file()) {
+                return None;
+            }
             let parsed =
                 Parsed::refresh(before.skills.get(&main.file), &main.file, SKILL_LIMIT, |read| {
                     parse::skill(
@@ -160,35 +219,44 @@ impl Scan {
                         read.as_ref().map(|(text, encoding)| (&**text, *encoding)),
                     )
                 });
+            // A folder of skills may hold notes too. Only a file that is written as a skill is one.
+            let is_skill =
+                ["name", "description"].map(|key| parsed.value.frontmatter.text(key).is_some());
+            if !has_folder && place.kind == EntryKind::Skill && is_skill.contains(&false) {
+                return None;
+            }
+            let missing = parse::missing(&parsed.value, &place, &main.file, &scope.root);
             let known = before.ids.get(&main.real).map(|&id| &before.entries[id].place);
             let entry = Entry {
                 path: paths::shown(&scope.root, &main.file),
                 file: main.file.clone(),
-                skill: parsed.value.clone(),
+                skill: place.adapt(parsed.value.clone()),
                 place: known
                     .filter(|known| ***known == place)
                     .cloned()
                     .unwrap_or_else(|| place.into()),
                 suites: Vec::new(),
-                missing: parse::missing(&parsed.value, &main.file, &scope.root),
+                missing,
             };
             Some((entry, main.real.clone(), parsed))
         };
-        let mut read: Vec<_> = files.into_par_iter().filter_map(read).collect();
-        read.sort_by(|a, b| a.0.path.cmp(&b.0.path));
-        for (id, (entry, real, parsed)) in read.into_iter().enumerate() {
+        let read: Vec<_> = files.into_par_iter().filter_map(read).collect();
+        let mut entries = Vec::new();
+        for (entry, real, parsed) in read {
             self.skills.insert(entry.file.clone(), parsed);
-            self.ids.insert(real, id);
-            self.entries.push(entry);
+            entries.push((entry, Some(real)));
         }
         let linked = found.iter().filter(|path| path.linked_file && path.real.is_file());
         self.folders.extend(linked.map(|path| paths::parent(&path.real).to_owned()));
+        entries
     }
 
     /// Many broken links in one folder have one cause, so they are one problem rather than skills.
     fn drop_stale_mirrors(&mut self, root: &Path, found: &mut Vec<SkillPath>) {
         let mirror = |path: &SkillPath| {
-            let is_broken = path.linked_file && !path.file.exists();
+            let is_broken = path.linked_file
+                && is_skill_file_name(paths::name(&path.file))
+                && !path.file.exists();
             is_broken.then(|| paths::parent(paths::parent(&path.file)).to_owned())
         };
         let mut stale = found.iter().filter_map(mirror).counts();
@@ -201,21 +269,8 @@ impl Scan {
 
     /// The place of one real file, from all the paths to it.
     pub fn place(&self, root: &Path, found: &[SkillPath]) -> Place {
-        let texts = |path: &SkillPath| {
-            [
-                paths::slashed(&path.file),
-                paths::shown(root, &path.file),
-                paths::slashed(&path.base.folder),
-            ]
-        };
-        let texts = found.iter().map(texts).collect_vec();
-        let found_files = found.iter().zip(&texts).map(|(found, [path, shown, base])| FoundFile {
-            path,
-            shown,
-            base,
-            origin: found.base.origin,
-            linked_file: found.linked_file,
-        });
+        let texts = found.iter().map(|found| found.texts(root)).collect_vec();
+        let found_files = found.iter().zip(&texts).map(|(found, texts)| found.as_found(texts));
         let is_manual = found.iter().filter(|path| path.has_agents).any(|path| {
             let side_file = paths::parent(&path.file).join("agents").join("openai.yaml");
             read_text(side_file).is_ok_and(|(text, _)| forbids_implicit_use(&text))
@@ -270,19 +325,17 @@ impl Scan {
     }
 }
 
-/// The manifests of a plugin or marketplace that the searched folder is only a part of.
-fn manifests_above(base: &Base, root: &Path) -> Vec<(PathBuf, ManifestKind)> {
-    let above =
-        base.folder.ancestors().skip(1).enumerate().take_while(|(up, at)| match base.origin {
-            FoundIn::Workspace => at.starts_with(root),
-            FoundIn::Outside => *up == 0,
-            FoundIn::Personal(_) | FoundIn::InstalledPlugin => false,
-        });
-    let names = MANIFEST_FOLDERS.iter().cartesian_product(["plugin.json", "marketplace.json"]);
-    let manifest = |((_, at), ((folder, _), name)): ((usize, &Path), (&(&str, _), &str))| {
-        let file = at.join(folder).join(name);
-        let kind = ManifestKind::of(folder, name).filter(|_| file.exists())?;
-        Some((file, kind))
-    };
-    above.cartesian_product(names).filter_map(manifest).collect()
+impl SkillPath {
+    /// Its whole path, its path as shown, and its base.
+    fn texts(&self, root: &Path) -> [String; 3] {
+        [
+            paths::slashed(&self.file),
+            paths::shown(root, &self.file),
+            paths::slashed(&self.base.folder),
+        ]
+    }
+
+    fn as_found<'a>(&self, [path, shown, base]: &'a [String; 3]) -> FoundFile<'a> {
+        FoundFile { path, shown, base, origin: self.base.origin, linked_file: self.linked_file }
+    }
 }

@@ -9,13 +9,10 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use skill_analysis::suite::Format;
-use skill_analysis::{
-    FoundIn, HostFolder, MANIFEST_FOLDERS, ManifestKind, SKILL_FILE, is_skill_file_name,
-    may_hold_trigger_tests,
-};
+use skill_analysis::{FoundIn, HostFolder, SKILL_FILE, is_skill_file_name, may_hold_trigger_tests};
 
 use super::filter::{Excludes, Ignores, SKIPPED};
-use super::paths;
+use super::{manifests, paths};
 
 /// The most skills that are read.
 pub const MOST_SKILLS: usize = 200_000;
@@ -23,7 +20,7 @@ pub const MOST_SKILLS: usize = 200_000;
 const MOST_VISITS: usize = 32;
 
 /// A folder to search.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Base {
     pub folder: PathBuf,
     pub origin: FoundIn,
@@ -31,7 +28,7 @@ pub struct Base {
     pub shallow: bool,
 }
 
-/// One path to a `SKILL.md`.
+/// One path to a `SKILL.md`, or to another file that can be an entry.
 #[derive(Debug, Clone)]
 pub struct SkillPath {
     pub file: PathBuf,
@@ -48,7 +45,9 @@ pub struct SkillPath {
 #[derive(Debug, Default)]
 pub struct Found {
     pub skills: Vec<SkillPath>,
-    pub manifests: Vec<(PathBuf, ManifestKind)>,
+    /// The other Markdown files, among which the commands are.
+    pub markdown: Vec<SkillPath>,
+    pub manifests: Vec<SkillPath>,
     /// Files that may hold trigger tests, each with its real path.
     pub suites: Vec<(PathBuf, PathBuf)>,
     pub folders: Vec<PathBuf>,
@@ -108,6 +107,7 @@ pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes) -> Found {
         level = Vec::new();
         for (found, next) in read {
             all.skills.extend(found.skills);
+            all.markdown.extend(found.markdown);
             all.manifests.extend(found.manifests);
             all.suites.extend(found.suites);
             all.folders.extend(found.folders);
@@ -125,9 +125,19 @@ pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes) -> Found {
     all
 }
 
+/// Whether a folder holds a host's skills or its commands.
 fn is_host_skills(folder: &Path) -> bool {
     let host = HostFolder::named(paths::name(paths::parent(folder)));
-    host.is_some_and(|host| host.keeps_skills_in(paths::name(folder)))
+    let name = paths::name(folder);
+    host.is_some_and(|host| host.keeps_skills_in(name) || host.commands == Some(name))
+}
+
+impl SkillPath {
+    /// A file that no walk came to.
+    pub fn of(file: PathBuf, base: Arc<Base>) -> Self {
+        let linked_file = file.is_symlink();
+        Self { real: paths::real(&file), file, base, linked_file, linked: false, has_agents: true }
+    }
 }
 
 impl Visit {
@@ -175,6 +185,14 @@ impl Visit {
             if kind.is_symlink() {
                 found.links.push(path.clone());
             }
+            let file = |file| SkillPath {
+                real: real(),
+                file,
+                base: self.base.clone(),
+                linked_file: kind.is_symlink(),
+                linked: kind.is_symlink() || !self.links.is_empty(),
+                has_agents: false,
+            };
             if is_dir {
                 let Some(mut visit) = self.child(&name, path, real(), is_skill) else { continue };
                 if kind.is_symlink() {
@@ -195,17 +213,14 @@ impl Visit {
             } else if is_skill_file_name(&name) {
                 // A skill's own `.gitignore` may list everything; it is still a skill.
                 if !outer_ignores.hides(&path, false) {
-                    found.skills.push(SkillPath {
-                        real: real(),
-                        file: path,
-                        base: self.base.clone(),
-                        linked_file: kind.is_symlink(),
-                        linked: kind.is_symlink() || !self.links.is_empty(),
-                        has_agents: has("agents"),
-                    });
+                    found.skills.push(SkillPath { has_agents: has("agents"), ..file(path) });
                 }
-            } else if let Some(kind) = ManifestKind::of(paths::name(&self.path), &name) {
-                found.manifests.push((path, kind));
+            } else if manifests::kind(&path).is_some() {
+                found.manifests.push(file(path));
+            } else if name.ends_with(".md") && !self.may_hold_tests(&path, is_skill) {
+                if !self.ignores.hides(&path, false) {
+                    found.markdown.push(file(path));
+                }
             } else if self.may_hold_tests(&path, is_skill) {
                 found.suites.push((path, real()));
             } else if let Some(Err(error)) = &target
@@ -239,7 +254,7 @@ impl Visit {
         } else if self.zone == Zone::Passage {
             return None;
         } else if self.ignores.hides(&path, true) {
-            let is_manifests = MANIFEST_FOLDERS.iter().any(|row| row.0 == name);
+            let is_manifests = manifests::is_manifest_folder(name);
             let zone = HostFolder::named(name).map(|_| Zone::Passage);
             (zone.or(is_manifests.then_some(Zone::Open))?, Ignores::default())
         } else {

@@ -89,10 +89,11 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|finding| Diagnostic::new(project, assessment.id, finding))
         });
+        let skills = assessments.iter().filter(|it| analysis.entry(it.id).is_own_skill());
         Self {
             version: JSON_VERSION,
             semantic: project.semantic(),
-            skills: assessments.iter().map(|assessment| Skill::new(analysis, assessment)).collect(),
+            skills: skills.map(|assessment| Skill::new(analysis, assessment)).collect(),
             pairs: conflicts(analysis, assessments)
                 .into_iter()
                 .map(|conflict| Pair::new(analysis, conflict))

@@ -3,8 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 use rayon::prelude::*;
-use skill_analysis::prose::count;
-use skill_analysis::{Assessment, Context, FixKind, Severity};
+use skill_analysis::prose::{and_list, count};
+use skill_analysis::{Assessment, Context, EntryKind, FixKind, Severity};
 
 use super::shown::{Shown, fold_copies};
 use crate::io::output::{BOLD, DIM, PREDICTION, plain, severity_style};
@@ -35,15 +35,19 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
         counts.collect_vec().join(", ")
     };
     let hidden = if shown.len() < findings.len() { " (--all shows the low ones)" } else { "" };
-    let skills =
-        assessments.iter().map(|assessment| analysis.standing_copy(assessment.id)).unique().count();
-    let files = if skills < assessments.len() {
-        format!(" in {} files", assessments.len())
-    } else {
-        String::new()
-    };
-    text +=
-        &format!("{BOLD}Checked {}{files}:{BOLD:#} {counts}{hidden}.\n", count(skills, "skill"));
+    let of_kind = |kind| assessments.iter().filter(move |it| analysis.entry(it.id).kind() == kind);
+    let skill_files = of_kind(EntryKind::Skill).count();
+    let skills = of_kind(EntryKind::Skill).map(|it| analysis.standing_copy(it.id)).unique().count();
+    let files =
+        if skills < skill_files { format!(" in {skill_files} files") } else { String::new() };
+    let mut checked = vec![format!("{}{files}", count(skills, "skill"))];
+    for (kind, noun) in [(EntryKind::Command, "command"), (EntryKind::Manifest, "manifest")] {
+        let number = of_kind(kind).count();
+        if number > 0 {
+            checked.push(count(number, noun));
+        }
+    }
+    text += &format!("{BOLD}Checked {}:{BOLD:#} {counts}{hidden}.\n", and_list(checked));
     if !project.semantic() {
         text += "No embedding model: T5 was skipped, and the scores go by words alone.\n";
     }

@@ -1,7 +1,8 @@
-use super::offer;
+use super::{offer, outcomes};
 use crate::base::decode::Encoding;
 use crate::base::severity::Severity;
 use crate::base::span::Edit;
+use crate::hosts::{Host, HostSet};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::rules::{Identity, Rule, RuleId};
@@ -14,11 +15,11 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::BYTE_ORDER_MARK,
     summary: "An invisible byte order mark opens the file",
-    severity: "medium",
+    severity: "medium; high where the skill's host skips it",
     page: "\
 Some Windows editors and PowerShell put three invisible bytes at the start of a UTF-8 file. A host \
 that expects `---` first then finds no frontmatter. The Agent Skills validator rejects the file, \
-Claude Code skipped it before 2.1.239, and Codex and Gemini CLI probably do.
+Codex skips it, and Claude Code did before 2.1.239.
 
 The fix removes the mark. In an editor that hides it, save the file as UTF-8 without BOM.",
     failure: None,
@@ -34,9 +35,14 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     if length == 0 && cx.skill.encoding != Encoding::Utf8WithMark {
         return Vec::new();
     }
-    let message = "The file starts with an invisible byte order mark. Claude Code before 2.1.239 skips \
-                   such a skill, and Codex and Gemini CLI may.";
-    vec![Finding::new(Severity::Medium, 0..length, message)]
+    let skips = |host: Host| host.table().parser.is_some_and(|parser| parser.plain_utf8_only);
+    let severity = if cx.hosts().iter().any(skips) { Severity::High } else { Severity::Medium };
+    let message = format!(
+        "The file starts with an invisible byte order mark. {} will skip such a skill, and older \
+         hosts may.",
+        outcomes::names(HostSet::ALL.filter(skips))
+    );
+    vec![Finding::new(severity, 0..length, message)]
 }
 
 /// For a mark that decoding took off the edit is empty, and whoever saves the file leaves it off.

@@ -1,7 +1,7 @@
 use super::outcomes;
 use crate::base::severity::Severity;
-use crate::hosts::listing::{Listing, description_limit};
-use crate::hosts::{Host, HostSet, parsing};
+use crate::hosts::listing::Limit;
+use crate::hosts::{Host, HostSet};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::{Level, Mode};
@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
     summary: "The description passes the host's limit",
     severity: "high; low where the host has no known limit",
     page: "\
-The Agent Skills spec allows 1,024 characters, and an upload with more is refused. Codex and \
+The Agent Skills spec allows 1,024 characters, and Copilot CLI and an upload refuse more. \
+Codex and \
 VS Code cut the description there. Claude Code cuts `description` and `when_to_use` together at \
 1,536. Whatever is cut, often the exclusions, never reaches the model. Characters are counted, \
 not bytes.
@@ -34,40 +35,31 @@ move how it works into the body.",
     fix: no_fix,
 };
 
-/// Hosts that refuse a long description, where the others cut it.
-const REFUSING: HostSet = HostSet::of(&[Host::Spec, Host::ClaudeAi]);
-
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let description = cx.skill.description().unwrap_or_default();
-    let listed = |host| {
-        if Listing::of(host).lists_when_to_use { cx.skill.listing.as_str() } else { description }
+    let listed =
+        |host: Host| if host.reads("when_to_use") { &*cx.skill.listing } else { description };
+    let known_limit = |host: Host| host.table().listing.per_skill;
+    let limit = |host| {
+        let limit = known_limit(host).unwrap_or(Limit::SPEC);
+        Limit { size: cx.entry.place.settings.of(host).per_skill.unwrap_or(limit.size), ..limit }
     };
-    let limit = |host| description_limit(HostSet::of(&[host]));
-    let excess = |host| listed(host).char_indices().nth(limit(host)).map(|(at, _)| at);
-    let switch =
-        parsing::field("disable-model-invocation").map_or(HostSet::NONE, |field| field.read_by);
-    let lists_it = |host| !(cx.skill.manual_only() && switch.contains(host));
+    let shown = |host| limit(host).unit.prefix(listed(host), limit(host).size).len();
+    let refuses = |host| known_limit(host).is_some_and(|limit| limit.cut_mark.is_none());
+    let matters = |host| refuses(host) || !cx.entry.is_manual_on(host);
     let passed =
-        outcomes::judges(cx).iter().filter(|&host| lists_it(host) && excess(host).is_some());
-    let Some(host) =
-        passed.min_by_key(|&host| (Listing::of(host).per_skill.is_none(), limit(host)))
-    else {
-        return Vec::new();
-    };
+        outcomes::judges(cx).filter(|host| matters(host) && shown(host) < listed(host).len());
+    let worst = |&host: &Host| (known_limit(host).is_none(), !refuses(host), limit(host).size);
+    let Some(host) = passed.iter().min_by_key(worst) else { return Vec::new() };
 
     let text = listed(host);
     let name = outcomes::capitalised(&outcomes::names(HostSet::of(&[host])));
-    let (severity, effect) = match Listing::of(host).per_skill {
-        None => (
-            Severity::Low,
-            format!("{name} has no known limit, but other hosts will cut or reject it"),
-        ),
-        Some(_) if REFUSING.contains(host) => {
-            (Severity::High, format!("{name} will reject the skill"))
-        }
-        Some(_) => {
-            (Severity::High, format!("{name} will cut it, and the model won't see the rest"))
-        }
+    let (severity, effect) = if known_limit(host).is_none() {
+        (Severity::Low, format!("{name} has no known limit, but other hosts will cut or reject it"))
+    } else if refuses(host) {
+        (Severity::High, format!("{name} will reject the skill"))
+    } else {
+        (Severity::High, format!("{name} will cut it, and the model won't see the rest"))
     };
     let what = if text.len() > description.len() {
         "The description and `when_to_use` have"
@@ -76,11 +68,10 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     };
     let message = format!(
         "{what} {} characters, and the limit is {}. {effect}.",
-        text.chars().count(),
-        limit(host)
+        limit(host).unit.measure(text),
+        limit(host).size
     );
-    let start = excess(host).unwrap_or_default();
-    let span = cx.skill.file_span(start..text.len());
+    let span = cx.skill.file_span(shown(host)..text.len());
     vec![Finding::new(severity, span, message)]
 }
 

@@ -6,12 +6,13 @@ use regex::Regex;
 use super::{excerpt, offer, outcomes, set};
 use crate::base::severity::Severity;
 use crate::base::span::Edit;
-use crate::hosts::parsing::{self, FieldSpec, Kind};
+use crate::hosts::parsing::{self, FieldSpec, Kind, Type};
 use crate::hosts::{Host, HostSet};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::rules::{Identity, Rule, RuleId};
 use crate::syntax::frontmatter::{Field, Value};
+use crate::syntax::reading::Refusal;
 
 impl RuleId {
     pub const INVALID_FIELD: Self = Self("invalid-field");
@@ -55,9 +56,39 @@ fn known<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a Field, &'static Fiel
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     known(cx)
         .filter_map(|(field, spec)| {
-            wrong_value(cx, field, spec).or_else(|| lesser_fault(cx, field, spec))
+            let fault = refused_type(cx, field).or_else(|| wrong_value(cx, field, spec));
+            fault.or_else(|| lesser_fault(cx, field, spec))
         })
         .collect()
+}
+
+/// A value of a type for which one of the skill's hosts skips the whole skill.
+fn refused_type(cx: &Context<'_>, field: &Field) -> Option<Finding> {
+    let is_refused =
+        |host| matches!(cx.skill.read_by(host), Err(Refusal::WrongType(key)) if key == field.key);
+    let hosts = cx.hosts().filter(is_refused);
+    let actual = match cx.skill.frontmatter.type_of(&field.key) {
+        _ if hosts.is_empty() => return None,
+        // An empty name or description has a rule of its own.
+        Type::Null if matches!(&*field.key, "name" | "description") => return None,
+        Type::Null | Type::Absent => "empty",
+        Type::Text => "text",
+        Type::Number => "a number",
+        Type::Boolean => "true or false",
+        Type::List | Type::Other => "a list",
+        Type::Map => "a map",
+    };
+    let wanted = match parsing::field(&field.key)?.kind {
+        Kind::Flag => "`true` or `false`, with no quotes",
+        Kind::Map => "a map of keys and values",
+        _ => "text",
+    };
+    let message = format!(
+        "`{}` must be {wanted}, but YAML reads this as {actual}. {} will skip the skill.",
+        field.key,
+        outcomes::names(hosts)
+    );
+    Some(Finding::new(Severity::High, field.value_span.clone(), message))
 }
 
 /// What the value must be, if it isn't.
@@ -115,10 +146,11 @@ fn wrong_value(cx: &Context<'_>, field: &Field, spec: &FieldSpec) -> Option<Find
 /// A fault in a value of the right type.
 fn lesser_fault(cx: &Context<'_>, field: &Field, spec: &FieldSpec) -> Option<Finding> {
     static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("</?[A-Za-z][^<>]*>").unwrap());
-    let strict = |hosts: HostSet| hosts.contains(Host::Spec) || hosts.contains(Host::ClaudeAi);
+    let strict = |hosts: HostSet| hosts.iter().any(|host| host.table().validates);
     let (severity, span, message) = match (spec.key, &field.value) {
-        ("description", Value::Scalar(text)) if cx.hosts().contains(Host::ClaudeAi) => {
-            let message = "claude.ai will reject a description that holds an XML tag.".to_owned();
+        ("description", Value::Scalar(text)) => {
+            let host = cx.hosts().iter().find(|host| host.table().upload.is_some())?;
+            let message = format!("{host} will reject a description that holds an XML tag.");
             (Severity::High, text.file_span(TAG.find(&text.text)?.range()), message)
         }
         ("allowed-tools", Value::List(_)) if strict(cx.hosts()) => {
@@ -138,8 +170,11 @@ fn lesser_fault(cx: &Context<'_>, field: &Field, spec: &FieldSpec) -> Option<Fin
             if cx.hosts().intersects(spec.read_by)
                 && cx.skill.frontmatter.field("context").is_none() =>
         {
-            let message =
-                format!("Claude Code will ignore `{}` without `context: fork`.", spec.key);
+            let message = format!(
+                "{} will ignore `{}` without `context: fork`.",
+                outcomes::names(spec.read_by),
+                spec.key
+            );
             (Severity::Low, field.key_span.clone(), message)
         }
         _ => return None,
@@ -156,6 +191,14 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
         (Value::List(_) | Value::Map(_), Kind::Prose) => {
             let text = written.split_whitespace().join(" ");
             offer(cx, false, "Quote the value", set(cx, spec.key, &text))
+        }
+        (Value::List(_), _) if spec.key == "argument-hint" && written.starts_with('[') => {
+            offer(cx, true, "Quote the value", set(cx, spec.key, written))
+        }
+        (Value::Scalar(said), Kind::Flag) if said.flag().is_some() => {
+            let value = (said.flag() == Some(true)).to_string();
+            let title = format!("Change to `{value}`");
+            offer(cx, true, title, Some(Edit::replace(field.value_span.clone(), value)))
         }
         (Value::Scalar(said), _) if said.text.len() < 20 => {
             let near = |value: &&&str| {
@@ -203,6 +246,16 @@ mod tests {
         );
         let quoted = described("\n  \"Reads tide tables for a harbour. Use when: sailing.\"");
         assert_eq!(fixed(&RULE, &text, &[]), (quoted, false));
+    }
+
+    #[test]
+    fn a_type_that_costs_the_whole_skill_is_mended() {
+        for (wrong, right) in [
+            ("argument-hint: [month]", "argument-hint: \"[month]\""),
+            ("user-invocable: no", "user-invocable: false"),
+        ] {
+            assert_eq!(fixed(&RULE, &with(wrong), &[Host::CopilotCli]), (with(right), true));
+        }
     }
 
     #[test]

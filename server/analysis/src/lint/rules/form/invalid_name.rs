@@ -1,6 +1,5 @@
 use super::{excerpt, names, outcomes};
 use crate::base::severity::Severity;
-use crate::hosts::Host;
 use crate::hosts::parsing::Flaw;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
@@ -33,21 +32,19 @@ the skill by its present name.",
     fix,
 };
 
-/// Words that an upload refuses in a name.
-const RESERVED: [&str; 2] = ["anthropic", "claude"];
-
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let Some(name) = names::written(cx) else { return Vec::new() };
-    let reserved = RESERVED
-        .iter()
-        .find(|word| cx.hosts().contains(Host::ClaudeAi) && name.text.contains(**word));
+    let reserved = cx.hosts().iter().find_map(|host| {
+        let words = host.table().upload.as_ref()?.reserved_words;
+        Some((host, words.iter().find(|word| name.text.contains(**word))?))
+    });
     let (severity, why) = match (names::fault(&name.text), reserved) {
         (Some(fault), _) => (
             outcomes::severity(cx, Flaw::BadName),
             format!("a name {fault}. {}", outcomes::sentence(cx, Flaw::BadName)),
         ),
-        (None, Some(word)) => {
-            (Severity::High, format!("claude.ai will reject a name that holds `{word}`."))
+        (None, Some((host, word))) => {
+            (Severity::High, format!("{host} will reject a name that holds `{word}`."))
         }
         (None, None) => return Vec::new(),
     };
@@ -70,7 +67,7 @@ fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
     }
     let only_spelling = slug.is_some_and(|slug| names::same(&slug, folder));
     let never_loaded = !cx.hosts().is_empty()
-        && cx.hosts().iter().all(|host| Flaw::BadName.outcome(host).is_harmful());
+        && cx.hosts().iter().all(|host| outcomes::of(cx, Flaw::BadName, host).is_harmful());
     names::rename(cx, folder, names::known_by_folder(cx) || (only_spelling && never_loaded))
 }
 

@@ -1,7 +1,8 @@
 use super::{excerpt, offer, outcomes};
 use crate::base::severity::Severity;
-use crate::hosts::Host;
 use crate::hosts::parsing::{Flaw, Outcome};
+use crate::hosts::{Host, HostSet};
+use crate::library::EntryKind;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::risks::{Level, Mode};
@@ -15,12 +16,12 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::INVALID_YAML,
     summary: "The frontmatter is not valid YAML",
-    severity: "critical; high where most hosts repair it",
+    severity: "critical where one of the skill's hosts fails on it; lower where they repair it",
     page: "\
-When frontmatter can't be parsed, Claude Code silently loads the skill with none of its fields, \
-Codex and OpenCode skip it, and an upload is refused. The commonest cause is a colon and a space \
-in an unquoted description. Those three hosts repair that one when it is on a single line; strict \
-parsers don't.
+When frontmatter can't be parsed, Claude Code silently loads the skill with none of its fields, or \
+in a plugin leaves it out of the list. Codex, OpenCode and Copilot CLI skip it, and an upload is \
+refused. Each host but Copilot CLI first tries a repair of its own, and the finding says how each \
+fares with this very file. The commonest cause is a colon and a space in an unquoted description.
 
 ```yaml
 description: Services bicycles. Use for: brakes, gears.     # invalid
@@ -55,31 +56,38 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         kind => kind.to_string(),
     };
     let mut message = format!("{what}: {cause}. {}", outcomes::sentence(cx, flaw));
-    let loses_fields = |host| flaw.outcome(host) == Outcome::LosesFields;
+    let loses_fields = |host| outcomes::of(cx, flaw, host) == Outcome::LosesFields;
     if cx.skill.manual_only() && cx.hosts().iter().any(loses_fields) {
         message.push_str(" With `disable-model-invocation` lost, the model can start it.");
     }
-    vec![Finding::new(severity(cx, flaw), problem.span.clone(), message)]
+    vec![Finding::new(severity(cx, flaw, problem.span.start), problem.span.clone(), message)]
 }
 
-fn severity(cx: &Context<'_>, flaw: Flaw) -> Severity {
-    let harms = |host| flaw.outcome(host).is_harmful();
-    let usual = if Host::all().filter(|&host| harms(host)).count() > 2 {
-        Severity::Critical
-    } else {
-        Severity::High
-    };
+/// `at` is the place of the mistake.
+fn severity(cx: &Context<'_>, flaw: Flaw, at: usize) -> Severity {
+    let outcome = |host| outcomes::of(cx, flaw, host);
+    let harmed = |hosts: HostSet| hosts.iter().filter(|&host| outcome(host).is_harmful()).count();
+    let run = HostSet::ALL.filter(|host| host.table().parser.is_some());
+    let usual =
+        if harmed(run) * 2 > run.iter().count() { Severity::Critical } else { Severity::High };
     let hosts = cx.hosts();
+    // A field of one host's own is written the way that host shows it.
+    let field = cx.skill.frontmatter.fields.iter().rfind(|field| field.key_span.start <= at);
+    let is_hosts_own = field.is_some_and(|field| {
+        !Host::Spec.reads(&field.key) && hosts.iter().any(|host| host.reads(&field.key))
+    });
+    let is_command = cx.entry.kind() == EntryKind::Command;
     if hosts.is_empty() {
         usual
-    } else if hosts.iter().any(harms) {
-        Severity::Critical
-    } else if flaw == Flaw::UnindentedQuote {
-        Severity::Low
-    } else if hosts.iter().all(|host| flaw.outcome(host) == Outcome::Unknown) {
+    } else if harmed(hosts) > 0 {
+        // A user can still type such a command.
+        if is_command { Severity::High } else { Severity::Critical }
+    } else if hosts.iter().all(|host| outcome(host) == Outcome::Unknown) {
         usual.lower()
+    } else if is_hosts_own || is_command || flaw == Flaw::UnindentedQuote {
+        Severity::Low
     } else {
-        Severity::High
+        Severity::Medium
     }
 }
 
@@ -120,15 +128,23 @@ mod tests {
     fn a_colon_is_as_loud_as_its_effect_on_the_host() {
         let text = described(COLON);
         assert_eq!(found(&text, &[]), "invalid-yaml high :");
-        assert_eq!(found(&text, &[ClaudeCode]), "invalid-yaml high :");
+        assert_eq!(found(&text, &[ClaudeCode]), "invalid-yaml medium :");
         assert_eq!(found(&text, &[ClaudeAi]), "invalid-yaml critical :");
         assert_eq!(found(&text, &[Cursor]), "invalid-yaml medium :");
         assert_eq!(
             message(&RULE, &text, &[ClaudeCode]),
             "Invalid YAML: a colon in an unquoted value reads as the end of a key. \
-             The Agent Skills validator will reject the skill; Claude Code will repair it."
+             The Agent Skills validator will reject the skill; Copilot CLI will skip the skill; \
+             Claude Code will repair it."
         );
         assert_eq!(fixed(&RULE, &text, &[]), (described(&format!("\"{COLON}\"")), true));
+    }
+
+    #[test]
+    fn a_form_from_the_hosts_own_documents_is_a_hint_there() {
+        let text = with("argument-hint: [from] [to]");
+        assert_eq!(found(&text, &[ClaudeCode]), "invalid-yaml low [");
+        assert_eq!(found(&text, &[Host::CopilotCli]), "invalid-yaml critical [");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 use super::{lacks, outcomes};
 use crate::base::severity::Severity;
 use crate::hosts::parsing::{Flaw, Outcome};
+use crate::library::EntryKind;
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::{Level, Mode};
@@ -17,8 +18,8 @@ pub static RULE: Rule = Rule {
     page: "\
 An agent chooses a skill by its name and description, and reads the body only afterwards. Most \
 hosts skip a skill that has no description. Claude Code shows the model the body's first \
-paragraph instead, which seldom says when to use the skill; that matters little if the skill is \
-manual-only or has `when_to_use`.
+line instead, which seldom says when to use the skill; that matters little if the skill is \
+manual-only or has `when_to_use`, or for a command. It leaves a plugin's skill out of the list.
 
 Say what the skill does, then when to use it:
 
@@ -40,10 +41,13 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let Some(span) = lacks(cx, "description") else { return Vec::new() };
     let loads =
         outcomes::judges(cx).iter().all(|it| Flaw::NoDescription.outcome(it) == Outcome::UsesBody);
-    let needless = loads && (cx.entry.manual_only() || !cx.skill.listing.trim().is_empty());
+    let is_command = cx.entry.kind() == EntryKind::Command;
+    let needless =
+        is_command || (loads && (cx.entry.manual_only() || !cx.skill.listing.trim().is_empty()));
     let severity = if needless { Severity::Low } else { Severity::Critical };
-    let message =
-        format!("The skill has no description. {}", outcomes::sentence(cx, Flaw::NoDescription));
+    let what = if is_command { "command" } else { "skill" };
+    let effect = outcomes::sentence(cx, Flaw::NoDescription);
+    let message = format!("The {what} has no description. {effect}");
     vec![Finding::new(severity, span, message)]
 }
 

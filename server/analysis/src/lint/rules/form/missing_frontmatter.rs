@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     page: "\
 Hosts learn a skill's name and purpose from the YAML between two `---` lines at the very top of \
 the file. Without it, most skip the skill and an upload is refused. Claude Code loads it, but \
-describes it to the model by the first paragraph of its body.
+describes it to the model by the first line of its body.
 
 ```yaml
 ---

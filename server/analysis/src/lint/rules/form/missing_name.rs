@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     severity: "high; low where the host doesn't care",
     page: "\
 The Agent Skills spec requires a `name`. Gemini CLI, VS Code, Cursor and OpenCode need one, and an \
-upload is refused without it. Claude Code and Codex use the folder's name instead.
+upload is refused without it. Claude Code, Codex and Copilot CLI use the folder's name instead.
 
 ```yaml
 name: tide-tables   # in tide-tables/SKILL.md

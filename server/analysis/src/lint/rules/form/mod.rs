@@ -45,6 +45,18 @@ pub const RULES: &[&Rule] = &[
     &body_too_long::RULE,
 ];
 
+/// The rules that a command is held to. It needs no name, and no frontmatter at all.
+pub const COMMAND_RULES: &[&Rule] = &[
+    &missing_description::RULE,
+    &invalid_yaml::RULE,
+    &truncated_value::RULE,
+    &invalid_field::RULE,
+    &unknown_field::RULE,
+    &description_too_long::RULE,
+    &byte_order_mark::RULE,
+    &unreadable::RULE,
+];
+
 /// Where to report that `key` is absent or empty, unless another finding explains that.
 fn lacks(cx: &Context<'_>, key: &str) -> Option<Span> {
     let frontmatter = &cx.skill.frontmatter;

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     severity: "high; low where the host doesn't care",
     page: "\
 The Agent Skills spec requires `name` to equal the name of the skill's folder. Hosts disagree on \
-which of the two counts: Claude Code uses the folder, except in a plugin, while Codex, Gemini CLI \
+which of the two counts: Claude Code uses the folder, while Codex, Gemini CLI, Copilot CLI \
 and OpenCode use `name`. When they differ, one skill has two names, and a hand-off that works on \
 one host fails on another.
 

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{excerpt, offer, set};
-use crate::hosts::discovery::{Discovery, NamedBy};
-use crate::hosts::parsing;
+use crate::hosts::discovery::NamedBy;
+use crate::hosts::{Host, parsing};
 use crate::lint::context::Context;
 use crate::lint::finding::Fix;
 use crate::syntax::frontmatter::Scalar;
@@ -59,7 +59,7 @@ pub fn is_checkout(cx: &Context<'_>) -> bool {
 
 /// Whether every one of the skill's hosts calls it by its folder, whatever its `name` says.
 pub fn known_by_folder(cx: &Context<'_>) -> bool {
-    let by_folder = |host| Discovery::of(host).identity == NamedBy::Folder;
+    let by_folder = |host: Host| host.table().discovery.identity == NamedBy::Folder;
     !cx.hosts().is_empty() && cx.hosts().iter().all(by_folder) && cx.entry.place.plugin.is_none()
 }
 

@@ -6,10 +6,40 @@ use crate::base::prose::and_list;
 use crate::base::severity::Severity;
 use crate::hosts::parsing::{Flaw, Outcome};
 use crate::hosts::{Host, HostSet};
+use crate::library::EntryKind;
 use crate::lint::context::Context;
 
-/// The hosts that a message speaks of when nothing says which one a skill is for.
-const EXAMPLES: HostSet = HostSet::of(&[Host::Spec, Host::ClaudeCode, Host::Codex, Host::OpenCode]);
+/// The hosts that a message speaks of when nothing says which one a skill is for: the spec, and
+/// those that were run.
+fn examples() -> HostSet {
+    HostSet::ALL.filter(|host| host == Host::Spec || host.table().version.is_some())
+}
+
+/// What `host` does about a flaw in this skill. Its own parser decides, where that is known.
+pub fn of(cx: &Context<'_>, flaw: Flaw, host: Host) -> Outcome {
+    let table = host.table();
+    let parsed =
+        if cx.skill.frontmatter.problem.is_some() { cx.skill.parse_outcome(host) } else { None };
+    let outcome = match flaw {
+        Flaw::NoFrontmatter if parsed == Some(Outcome::LosesFields) => Outcome::UsesBody,
+        Flaw::NoFrontmatter | Flaw::BadYaml | Flaw::UnindentedQuote | Flaw::DuplicateKey => {
+            parsed.unwrap_or(flaw.outcome(host))
+        }
+        Flaw::BadName | Flaw::NoName => {
+            let name = cx.skill.frontmatter.text("name").map(|name| name.text.as_str());
+            let is_refused =
+                table.parser.is_some_and(|it| (it.name)(name, &cx.skill.folder).is_none());
+            if is_refused { Outcome::Skips } else { flaw.outcome(host) }
+        }
+        _ => flaw.outcome(host),
+    };
+    let in_plugin = cx.entry.place.load(host).is_some_and(|load| load.plugin().is_some());
+    let has_no_description = matches!(outcome, Outcome::UsesBody | Outcome::LosesFields);
+    if in_plugin && table.plugins.needs_description && has_no_description {
+        return Outcome::Hides;
+    }
+    outcome
+}
 
 /// The hosts whose rules apply: the skill's own, or else the spec.
 pub fn judges(cx: &Context<'_>) -> HostSet {
@@ -18,42 +48,43 @@ pub fn judges(cx: &Context<'_>) -> HostSet {
 
 /// High if the flaw is known to harm on a host, medium if it may, and else low.
 pub fn severity(cx: &Context<'_>, flaw: Flaw) -> Severity {
-    let of = |outcome: Outcome| match outcome {
-        Outcome::Accepts | Outcome::Unknown => Severity::Low,
+    let loudness = |outcome: Outcome| match outcome {
+        Outcome::Accepts | Outcome::Repairs | Outcome::Unknown => Severity::Low,
         Outcome::MaySkip => Severity::Medium,
         _ => Severity::High,
     };
-    judges(cx).iter().map(|host| of(flaw.outcome(host))).max().unwrap_or(Severity::Low)
+    judges(cx).iter().map(|host| loudness(of(cx, flaw, host))).max().unwrap_or(Severity::Low)
 }
 
 /// A sentence on what the hosts will do, the worst first.
 pub fn sentence(cx: &Context<'_>, flaw: Flaw) -> String {
-    let hosts = if cx.hosts().is_empty() { EXAMPLES } else { cx.hosts() };
-    let fares_badly = |host| !matches!(flaw.outcome(host), Outcome::Accepts | Outcome::Unknown);
+    let outcome = |host| of(cx, flaw, host);
+    let fares_badly = |host| outcome(host).is_harmful() || outcome(host) == Outcome::MaySkip;
+    let mut hosts = if cx.hosts().is_empty() { examples() } else { cx.hosts() };
     // Where the skill's own hosts cope, say who doesn't.
-    let others =
-        EXAMPLES.iter().filter(|&host| fares_badly(host) && !hosts.iter().any(fares_badly));
-    let hosts = hosts.union(others.collect());
-    let outcomes = hosts.iter().map(|host| flaw.outcome(host)).unique();
-    let mut clauses =
-        outcomes.sorted_by_key(|outcome| !outcome.is_harmful()).filter_map(|outcome| {
-            let alike = hosts.iter().filter(|&host| flaw.outcome(host) == outcome).collect();
-            Some(format!("{} {}", names(alike), action(outcome, flaw)?))
-        });
-    capitalised(&format!("{}.", clauses.join("; ")))
+    if !hosts.iter().any(fares_badly) && cx.entry.kind() == EntryKind::Skill {
+        hosts = hosts.union(examples().filter(fares_badly));
+    }
+    let outcomes = hosts.iter().map(outcome).unique().sorted_by_key(|it| !it.is_harmful());
+    let mut clauses = outcomes.filter_map(|it| {
+        Some(format!("{} {}", names(hosts.filter(|host| outcome(host) == it)), action(it, flaw)?))
+    });
+    let sentence = capitalised(&format!("{}.", clauses.join("; ")));
+    if cx.entry.kind() == EntryKind::Command {
+        sentence.replace("the skill", "the command")
+    } else {
+        sentence
+    }
 }
 
 fn action(outcome: Outcome, flaw: Flaw) -> Option<&'static str> {
     Some(match (outcome, flaw) {
         (Outcome::Unknown, _) => return None,
         (Outcome::Accepts, Flaw::NoName) => "will use the folder's name",
-        (Outcome::Accepts, Flaw::BadYaml) => "will keep only the name and description",
-        (Outcome::Accepts, Flaw::OneLineColon | Flaw::OneLineOpening) => "will repair it",
+        (Outcome::Repairs, _) => "will repair it",
         (Outcome::Accepts, _) => "will accept it",
         (Outcome::MaySkip, _) => "may skip the skill",
-        (Outcome::LosesFields, Flaw::NoFrontmatter) | (Outcome::UsesBody, _) => {
-            "will use the body's first paragraph instead"
-        }
+        (Outcome::UsesBody, _) => "will use the start of the body instead",
         (Outcome::LosesFields, _) => "will load the skill with every field lost",
         (Outcome::Hides, _) => "will not offer the skill to the model",
         (Outcome::Skips, _) => "will skip the skill",

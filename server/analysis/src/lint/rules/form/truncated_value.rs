@@ -1,5 +1,7 @@
 use super::{excerpt, offer, set};
 use crate::base::severity::Severity;
+use crate::base::span::Edit;
+use crate::hosts::HostSet;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::risks::{Level, Mode};
@@ -12,7 +14,7 @@ impl RuleId {
 
 pub static RULE: Rule = Rule {
     id: RuleId::TRUNCATED_VALUE,
-    summary: "A `#` silently cuts an unquoted value",
+    summary: "A `#` or a `---` silently cuts a value",
     severity: "high",
     page: "\
 In YAML, a space and a `#` start a comment, even in the middle of a sentence. The file stays \
@@ -24,7 +26,10 @@ description: \"Finds ticket #204 or any other.\"   # hosts read it all
 ```
 
 The fix quotes the value. A comment is taken to be meant when it follows a finished sentence or \
-two spaces, or opens with a word such as `TODO`.",
+two spaces, or opens with a word such as `TODO`.
+
+Claude Code also ends the frontmatter at any `---`, even inside quotes, and loses the fields after \
+it. Write a dash instead.",
     failure: Some(Failure {
         mode: Mode::F1,
         risk: Some(Level::High),
@@ -55,10 +60,30 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
             format!("`#` starts a comment in the unquoted `{}`, so {effect}.", excerpt(&field.key));
         Finding::new(Severity::High, hash..field.value_span.end, message)
     });
-    findings.collect()
+    findings.chain(early_fence(cx)).collect()
+}
+
+fn early_fence(cx: &Context<'_>) -> Option<Finding> {
+    let hosts = if cx.hosts().is_empty() { HostSet::ALL } else { cx.hosts() };
+    let (host, span) = hosts.iter().find_map(|host| Some((host, cx.skill.early_fence(host)?)))?;
+    // Dashes in a last comment cost nothing.
+    let mut fields = cx.skill.frontmatter.fields.iter();
+    if cx.skill.frontmatter.problem.is_some() || !fields.any(|it| it.value_span.end > span.start) {
+        return None;
+    }
+    let severity = if cx.hosts().is_empty() { Severity::Medium } else { Severity::High };
+    let message =
+        format!("{host} will end the frontmatter at this `---`, and read nothing after it.");
+    Some(Finding::new(severity, span, message))
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
+    let head = cx.skill.source.head();
+    if head[finding.span.clone()] == *"---" {
+        let dashes = head[finding.span.start..].bytes().take_while(|&byte| byte == b'-').count();
+        let edit = Edit::replace(finding.span.start..finding.span.start + dashes, "—");
+        return offer(cx, false, "Write a dash instead", Some(edit));
+    }
     let Some((field, scalar, hash)) = cut(cx).find(|(.., hash)| *hash == finding.span.start) else {
         return Vec::new();
     };
@@ -71,6 +96,14 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
 mod tests {
     use super::super::testing::*;
     use super::*;
+
+    #[test]
+    fn dashes_end_the_frontmatter_for_one_host() {
+        use crate::hosts::Host::{ClaudeCode, Codex};
+        let text = described("Looks up tide times --- high and low --- for any harbour.");
+        assert_eq!(found(&text, &[ClaudeCode]), "truncated-value high ---");
+        assert_eq!(found(&text, &[Codex]), "");
+    }
 
     #[test]
     fn the_lost_text_is_underlined_and_quoted() {

@@ -5,6 +5,7 @@ use crate::base::severity::Severity;
 use crate::base::span::Edit;
 use crate::hosts::Host;
 use crate::hosts::parsing::{self, FieldSpec, Flaw};
+use crate::library::EntryKind;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::rules::{Identity, Rule, RuleId};
@@ -17,7 +18,7 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::UNKNOWN_FIELD,
     summary: "A field that the skill's hosts don't read",
-    severity: "low; high for a misspelt field, or a host that refuses it",
+    severity: "low; medium where it holds the only triggers; high for a misspelt field, or a host that refuses it",
     page: "\
 Hosts ignore fields that they don't know, so a misspelt one silently does nothing, and trigger \
 phrases under a key of your own never reach the model. An upload to claude.ai refuses any key but \
@@ -46,6 +47,8 @@ const ADVICE: [(&[&str], &str); 2] = [
     ),
     (&["tools"], "A skill's tools go in `allowed-tools`."),
 ];
+/// Keys under which authors say when to use a skill.
+const OCCASION_KEYS: [&str; 3] = ["trigger", "triggers", "when_to_use"];
 /// The most fields that are reported in one file.
 const MOST: usize = 20;
 
@@ -100,21 +103,18 @@ fn judge(cx: &Context<'_>, field: &Field) -> Option<(Severity, String)> {
         );
         return Some((Severity::High, message));
     }
-    if outcomes::severity(cx, Flaw::UnknownField) == Severity::High {
+    if let Some(host) =
+        cx.hosts().iter().find(|&host| Flaw::UnknownField.outcome(host).is_harmful())
+    {
         let message = format!(
-            "claude.ai will reject the skill, because `{key}` is not in the Agent Skills spec. Move it under `metadata`."
+            "{host} will reject the skill, because `{key}` is not in the Agent Skills spec. Move it under `metadata`."
         );
         return Some((Severity::High, message));
     }
     let message = match spec {
         Some(spec) if is_read(cx, spec) => return None,
-        Some(spec)
-            if spec.key == "disable-model-invocation" && cx.hosts().contains(Host::Codex) =>
-        {
-            format!(
-                "Codex will ignore `{key}`. Its switch is `policy.allow_implicit_invocation` in `agents/openai.yaml`."
-            )
-        }
+        // `invocation-mismatch` reports this one.
+        Some(spec) if spec.key == "disable-model-invocation" => return None,
         Some(spec) => format!("`{key}` is read only by {}.", outcomes::names(spec.read_by)),
         None => {
             let advice = ADVICE.iter().find(|(keys, _)| keys.contains(&field.key.as_str()));
@@ -123,7 +123,12 @@ fn judge(cx: &Context<'_>, field: &Field) -> Option<(Severity, String)> {
             format!("No known host reads `{key}`. {advice}")
         }
     };
-    Some((Severity::Low, message))
+    // The occasion for the skill is written down, and only where the model never looks.
+    let holds_occasion = OCCASION_KEYS.contains(&field.key.as_str())
+        && cx.entry.kind() == EntryKind::Skill
+        && cx.is_offered()
+        && cx.skill.parts.triggers.is_empty();
+    Some((if holds_occasion { Severity::Medium } else { Severity::Low }, message))
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {

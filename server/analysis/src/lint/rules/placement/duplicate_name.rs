@@ -1,7 +1,6 @@
 use crate::base::severity::Severity;
-use crate::hosts::Host;
-use crate::hosts::discovery::{CLAUDE_CODE_BUNDLED, Discovery, NamedBy};
-use crate::library::{Clash, Load, Outcome};
+use crate::hosts::discovery::{NamedBy, Precedence};
+use crate::library::{Clash, EntryKind, Outcome};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::Mode;
@@ -21,12 +20,13 @@ what counts as the name, depends on the host:
 
 | Host | The name is | It keeps |
 |---|---|---|
-| Claude Code | the folder; in a plugin, `name` | the personal skill over the project's, and either over a bundled one |
+| Claude Code | the folder | the personal skill over the project's; a skill over a command, but in a plugin the command |
 | Codex | `name` | both |
 | Gemini CLI | `name` | the project's over the personal one, and `.agents` over `.gemini` |
+| Copilot CLI | `name` | the project's over the personal one; `.github`, then `.agents`, then `.claude` |
 | OpenCode | `name` | whichever loads last |
 
-Rename one of the two, or delete the one that is left over. Copies of one skill, such as mirrors \
+A skill that is named like one of the host's own replaces it, except in Codex. Rename one of the two, or delete the one that is left over. Copies of one skill, such as mirrors \
 for other hosts, are not reported; nor are skills in different plugins, which get the plugin's \
 name as a prefix. Run with `--installed` to check against your personal skills.",
     failure: Some(Failure { mode: Mode::F4, risk: None, advice: "Rename one of the skills." }),
@@ -43,7 +43,7 @@ pub fn is_shadowed(cx: &Context<'_>) -> bool {
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let clash = cx.analysis.installs().clash(cx.id).map(|clash| namesake(cx, clash));
-    Vec::from_iter(clash.or_else(|| bundled(cx)))
+    Vec::from_iter(clash.or_else(|| built_in(cx)))
 }
 
 fn namesake(cx: &Context<'_>, clash: &Clash) -> Finding {
@@ -51,24 +51,36 @@ fn namesake(cx: &Context<'_>, clash: &Clash) -> Finding {
     let other = cx.analysis.entry(clash.others[0]);
     let more =
         if clash.count > 1 { format!(" and {} more", clash.count - 1) } else { String::new() };
-    let installed = if other.place.read_only { "your installed skill " } else { "" };
+    let is_command = other.kind() == EntryKind::Command;
+    let installed = match (other.place.read_only, is_command) {
+        (true, true) => "your own command ",
+        (true, false) => "your installed skill ",
+        (false, true) => "the command ",
+        (false, false) => "",
+    };
+    let is_placed = !host.table().discovery.reads.is_empty();
     let will = if clash.certain { "will" } else { "may" };
     let effect = match outcome {
-        _ if *host == Host::Spec && !clash.certain => {
+        _ if !is_placed && !clash.certain => {
             "If they are installed together, most hosts keep only one".to_owned()
         }
-        _ if *host == Host::Spec => "Most hosts keep only one, and nothing says which".to_owned(),
+        _ if !is_placed => "Most hosts keep only one, and nothing says which".to_owned(),
         Outcome::Loses => format!("{host} {will} use that one, and never load this one"),
         Outcome::Wins => format!("{host} {will} use this one in its place"),
         Outcome::BothListed => format!("{host} {will} list both, so the name can't pick one"),
         Outcome::Unpredictable => format!("{host} {will} keep only one, and nothing says which"),
     };
-    let by_folder =
-        Discovery::of(*host).identity == NamedBy::Folder && cx.entry.place.plugin.is_none();
-    let remedy = if by_folder { "Rename one of the folders" } else { "Rename one" };
+    let by_folder = host.table().discovery.identity == NamedBy::Folder;
+    let remedy = if is_command {
+        "Delete or rename the command: the skill can be typed as one"
+    } else if by_folder {
+        "Rename one of the folders"
+    } else {
+        "Rename one"
+    };
     let severity = match outcome {
         // Overriding a personal skill in one project is what the precedence is for.
-        Outcome::Wins if other.place.read_only => Severity::Low,
+        Outcome::Wins if other.place.read_only || is_command => Severity::Low,
         _ if !clash.certain => Severity::Medium,
         Outcome::BothListed => Severity::High,
         _ => Severity::Critical,
@@ -87,28 +99,33 @@ fn namesake(cx: &Context<'_>, clash: &Clash) -> Finding {
     })
 }
 
-/// Replacing a bundled skill is allowed and often meant, so this is a note unless it was asked for.
-fn bundled(cx: &Context<'_>) -> Option<Finding> {
-    let place = &cx.entry.place;
-    let replaces = |load: &&Load| {
-        load.host == Host::ClaudeCode
-            && load.plugin().is_none()
-            && load.obstacle.is_none()
-            && CLAUDE_CODE_BUNDLED.contains(&load.folder())
+/// Taking the name of a host's own skill is allowed, and often meant.
+fn built_in(cx: &Context<'_>) -> Option<Finding> {
+    if cx.entry.place.is_shelved() {
+        return None;
+    }
+    let (host, name) = cx.hosts().iter().find_map(|host| {
+        let name = cx.entry.unprefixed_name(host)?;
+        let is_on = !cx.entry.place.settings.of(host).no_built_ins;
+        (is_on && host.table().listing.has_built_in(&name)).then_some((host, name))
+    })?;
+    let table = host.table();
+    let is_listed = table.listing.built_in(&name).is_some();
+    let severity =
+        if is_listed || cx.analysis.config().installed { Severity::Medium } else { Severity::Low };
+    let effect = if table.discovery.precedence == Precedence::KeepsBoth {
+        "will list both, so the name can't pick one. Rename this one"
+    } else {
+        "will use this one in its place. Rename this one to keep both"
     };
-    let applies = !place.is_shelved() && cx.hosts().contains(Host::ClaudeCode);
-    let name = place.loads.iter().find(replaces).filter(|_| applies)?.folder();
-    let severity = if cx.analysis.config().installed { Severity::Medium } else { Severity::Low };
-    let message = format!(
-        "Claude Code comes with a skill called `{name}`, and will use this one in its place. \
-         Rename the folder to keep both."
-    );
+    let message = format!("{host} comes with a skill called `{name}`, and {effect}.");
     Some(Finding::new(severity, cx.skill.name_span(), message))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hosts::Host;
     use crate::lint::rules::placement::placed;
     use crate::testing;
 

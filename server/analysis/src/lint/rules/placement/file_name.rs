@@ -1,5 +1,4 @@
 use crate::base::severity::Severity;
-use crate::hosts::Host;
 use crate::hosts::discovery::{SKILL_FILE, is_skill_file};
 use crate::library::paths;
 use crate::lint::context::Context;
@@ -40,8 +39,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     if name == SKILL_FILE || !is_skill_file(name) {
         return Vec::new();
     }
-    let hosts = cx.hosts();
-    let who = if hosts.contains(Host::ClaudeCode) { "Claude Code won't" } else { "a host may not" };
+    let host = cx.hosts().main();
+    let was_run = host.table().version.is_some();
+    let who = if was_run { format!("{host} won't") } else { "a host may not".to_owned() };
     let message = format!(
         "This file is called `{name}`, so {who} find it where case matters, as on Linux. \
          Rename it to `{SKILL_FILE}`."

@@ -1,9 +1,9 @@
 use itertools::Itertools;
 
-use crate::base::prose::{and_list, count};
+use crate::base::prose::{and_list, count, grouped};
 use crate::base::severity::Severity;
-use crate::hosts::listing::Listing;
-use crate::library::Budget;
+use crate::hosts::listing::Overflow;
+use crate::library::{Budget, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::Mode;
@@ -23,9 +23,12 @@ that, some skills lose their descriptions, and then rarely fire, however well th
 
 | Host | Room, in characters | Past it |
 |---|---|---|
-| Claude Code | 8,000 with a 200,000-token context | The least used skills are listed by name alone |
-| Codex | about 16,000 with a 200,000-token context | Every description is shortened, then skills are left out |
-| VS Code | 15,000 | Later skills are listed by name alone |
+| Claude Code | 30,000 on its default model, and 8,000 with a 200,000-token context; its own skills take 6,450 | The least used skills are listed by name alone |
+| Codex | 21,760 bytes on its default model | Every description is shortened, then skills are left out |
+| Copilot CLI, VS Code | 15,000 | Later skills are listed by name alone, then left out |
+
+Set `context-window` to your model's tokens. Commands take room too, and the host's own settings \
+count. `skill-analyzer listing` shows the whole list.
 
 An install set is a project's skill folders, or one plugin. The finding is on the set's first \
 skill. Shorten the longest descriptions, split a plugin, or set `disable-model-invocation: true` \
@@ -51,7 +54,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 
 fn finding(cx: &Context<'_>, budget: &Budget) -> Option<Finding> {
     let Budget { host, set, .. } = budget;
-    let total = Listing::of(*host).total?;
+    let overflow = host.table().listing.room?.overflow;
     let installed = match budget.installed {
         0 => String::new(),
         installed => format!(" and {}", count(installed, "installed skill")),
@@ -60,28 +63,47 @@ fn finding(cx: &Context<'_>, budget: &Budget) -> Option<Finding> {
         .largest
         .iter()
         .map(|&(id, size)| format!("`{}` ({})", cx.name_of(id), grouped(size)));
-    let message = format!(
-        "Listing the {} of {set}{installed} takes {} characters. {host} has room for about {} {}, and {}. \
-         The longest descriptions: {}.",
+    let own = match budget.built_in {
+        0 => String::new(),
+        size => format!(", with {} for the host's own", grouped(size)),
+    };
+    let assumption = match budget.context_window {
+        Some(tokens) => format!(" with a {}-token context", grouped(tokens)),
+        None => String::new(),
+    };
+    let losers = names(cx, &budget.losers);
+    let effect = match overflow {
+        _ if budget.losers.is_empty() => "Some of its own skills lose their text".to_owned(),
+        _ if budget.names_only => format!("It will leave out {losers}"),
+        Overflow::DropsTexts => {
+            format!("It lists the least used by name alone: at first, {losers}")
+        }
+        Overflow::ShortensTexts => format!("It will shorten or leave out {losers}"),
+        Overflow::NamesTheRest { .. } => format!("It will list no description for {losers}"),
+    };
+    let mut message = format!(
+        "Listing the {} of {set}{installed} takes {} characters{own}. {host} has room for about \
+         {}{assumption}. {effect}.",
         count(budget.skills - budget.installed, "skill"),
         grouped(budget.used),
         grouped(budget.limit),
-        total.assumption,
-        total.overflow,
-        and_list(longest),
     );
+    if budget.names_only {
+        return Some(Finding::new(Severity::Medium, cx.skill.anchor(), message));
+    }
+    message += &format!(" The longest descriptions: {}.", and_list(longest));
     let finding = Finding::new(Severity::Medium, cx.skill.anchor(), message);
     Some(budget.largest.iter().fold(finding, |finding, &(id, size)| {
         finding.related(id, cx.analysis.skill(id).anchor(), format!("{} characters", grouped(size)))
     }))
 }
 
-/// 8609 as "8,609".
-fn grouped(number: usize) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
+/// The first few names, and how many more there are.
+fn names(cx: &Context<'_>, ids: &[SkillId]) -> String {
+    const NAMED: usize = 5;
+    let named = ids.iter().take(NAMED).map(|&id| format!("`{}`", cx.name_of(id)));
+    let more = (ids.len() > NAMED).then(|| format!("{} more", grouped(ids.len() - NAMED)));
+    and_list(named.chain(more))
 }
 
 #[cfg(test)]
@@ -91,7 +113,7 @@ mod tests {
 
     /// The findings on all of `skills` skills with descriptions of about 1,000 characters.
     fn found(folder: &str, skills: usize) -> Vec<String> {
-        let file = |n| (format!("{folder}/s{n}/SKILL.md"), "é".repeat(980 + n));
+        let file = |n| (format!("{folder}/s{n:02}/SKILL.md"), "é".repeat(980 + n));
         let files = (0..skills).map(file).collect_vec();
         let files = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect_vec();
         let analysis = placed(&files, None, &[]);
@@ -102,18 +124,17 @@ mod tests {
     #[test]
     fn an_overflow_is_reported_once_with_the_longest_descriptions() {
         assert_eq!(
-            found(".claude/skills", 9),
-            [
-                "Listing the 9 skills of `.claude/skills` takes 8,919 characters. Claude Code has room \
-              for about 8,000 with a 200,000-token context, and will list the least used skills by \
-              name alone. The longest descriptions: `s8` (988), `s7` (987) and `s6` (986)."
-            ]
+            found(".claude/skills", 31),
+            ["Listing the 31 skills of `.claude/skills` takes 31,093 characters. Claude Code has \
+                 room for about 30,000 with a 1,000,000-token context. It lists the least used by \
+                 name alone: at first, `s29` and `s30`. The longest descriptions: `s30` (1,010), \
+                 `s29` (1,009) and `s28` (1,008)."]
         );
     }
 
     #[test]
     fn needs_a_host_with_a_limit_and_a_set_past_it() {
-        assert!(found(".claude/skills", 8).is_empty());
+        assert!(found(".claude/skills", 29).is_empty());
         assert!(found(".gemini/skills", 20).is_empty());
         assert!(found("skills", 20).is_empty());
     }

@@ -1,11 +1,12 @@
 use crate::base::prose::count;
 use crate::base::severity::Severity;
 use crate::hosts::discovery::{Obstacle, SKILL_FILE};
-use crate::library::{Load, paths};
+use crate::library::{Load, Reason, paths};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::{Level, Mode};
 use crate::lint::rules::{Failure, Identity, Rule, RuleId, no_fix};
+use crate::syntax::reading::Refusal;
 
 impl RuleId {
     pub const NOT_DISCOVERED: Self = Self("not-discovered");
@@ -14,19 +15,22 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::NOT_DISCOVERED,
     summary: "A host passes over the skill because of where it is",
-    severity: "high",
+    severity: "high; medium where it may be meant, or isn't certain",
     page: "\
 A skill can be in a host's folder, or in a plugin, and still never load:
 
-- Claude Code and Gemini CLI look one folder deep, so `.claude/skills/kitchen/spices/` is missed. \
-Move it to `.claude/skills/spices/`. In a plugin, you can list `./skills/kitchen` under `skills` \
-in the manifest instead.
-- Claude Code needs each skill in a folder of its own, and keeps the name `synced` for itself.
-- Codex looks six folders deep, skips hidden folders, and skips a `SKILL.md` that is a link. Link \
-the skill's folder instead.
+- Claude Code, Gemini CLI and VS Code look one folder deep, so `.claude/skills/kitchen/spices/` is \
+missed. Move it to `.claude/skills/spices/`. In a plugin, you can list `./skills/kitchen` under \
+`skills` in the manifest instead.
+- No host loads a flat `skills/spices.md`. Claude Code keeps the name `synced` for itself.
+- A marketplace entry whose source is `./` loads only the skills that it lists.
+- A `SKILL.md` directly in a plugin's `skills/` hides the skills beside it. Copilot CLI never looks \
+below a `SKILL.md`, and an upload to claude.ai can hold only one.
+- Most hosts skip hidden folders. Codex skips a `SKILL.md` that is a link: link the folder instead.
+- Claude Code and Copilot CLI skip a file of more than about 1 MB.
 
 Nothing is reported when the host reaches the skill by another path or copy, or for archives, \
-templates and files bundled inside another skill.",
+templates and the files that another skill points to.",
     failure: Some(Failure {
         mode: Mode::F1,
         risk: Some(Level::High),
@@ -42,36 +46,67 @@ templates and files bundled inside another skill.",
 const MOST_COPIES: usize = 64;
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let place = &cx.entry.place;
-    if place.is_shelved() || cx.skill.refusal.is_some() {
+    let is_put_away = cx.entry.place.is_shelved() && !is_forgotten_child(cx);
+    if is_put_away || cx.skill.refusal.is_some() {
         return Vec::new();
     }
-    let is_reached = |missed: &Load| {
-        let copies = cx
-            .analysis
-            .installs()
-            .copies(cx.id)
-            .iter()
-            .take(MOST_COPIES)
-            .map(|&id| &cx.analysis.entry(id).place);
-        let mut loads = copies.filter(|place| !place.read_only).flat_map(|place| &place.loads);
-        loads.any(|load| load.host == missed.host && load.obstacle.is_none())
-    };
-    let missed =
-        place.loads.iter().filter(|load| cx.hosts().contains(load.host)).find_map(|load| {
-            let obstacle = load.obstacle.filter(|_| !is_reached(load))?;
-            Some(Finding::new(Severity::High, cx.skill.name_span(), message(cx, load, obstacle)))
-        });
-    Vec::from_iter(missed)
+    let loads = cx.entry.place.loads.iter().filter(|load| cx.hosts().contains(load.host));
+    let missed = loads.filter(|load| !is_reached(cx, load)).filter_map(|load| missed(cx, load));
+    let worst = missed.min_by_key(|(severity, _)| std::cmp::Reverse(*severity));
+    let found = worst.or_else(|| refused_whole(cx));
+    let finding = |(severity, message)| Finding::new(severity, cx.skill.name_span(), message);
+    Vec::from_iter(found.map(finding))
 }
 
-fn message(cx: &Context<'_>, load: &Load, obstacle: Obstacle) -> String {
+/// Whether the host of `load` finds this skill some other way, or a copy of it.
+fn is_reached(cx: &Context<'_>, load: &Load) -> bool {
+    let copies = cx.analysis.installs().copies(cx.id).iter().take(MOST_COPIES);
+    let places = copies.map(|&id| &cx.analysis.entry(id).place).filter(|place| !place.read_only);
+    let mut loads = places.flat_map(|place| &place.loads).filter(|other| other.host == load.host);
+    loads.any(|other| matches!(other.obstacle, None | Some(Obstacle::PluginFails)))
+}
+
+/// Whether this skill is directly inside another, which never sends an agent to it.
+fn is_forgotten_child(cx: &Context<'_>) -> bool {
+    let apart = cx.entry.place.apart.as_ref();
+    if apart.is_none_or(|apart| apart.reason != Reason::Bundled) {
+        return false;
+    }
+    let outer = paths::parent(paths::parent(&cx.entry.path));
+    let mut namesakes =
+        cx.analysis.named(paths::name(outer)).iter().map(|&id| cx.analysis.entry(id));
+    namesakes.find(|entry| paths::parent(&entry.path) == outer).is_some_and(|parent| {
+        let mut references = parent.skill.body.references.iter();
+        !parent.skill.mentions_skill_file
+            && !references.any(|it| it.text.contains(&cx.skill.folder))
+    })
+}
+
+/// What keeps a host from taking the file or its folder, wherever that is.
+fn refused_whole(cx: &Context<'_>) -> Option<(Severity, String)> {
+    let message = cx.hosts().iter().find_map(|host| {
+        if let (Some(_), Some(nested)) = (&host.table().upload, &cx.entry.place.nested_skill) {
+            return Some(format!(
+                "{host} will refuse the upload, because it holds a second skill: \
+                 `{nested}/{SKILL_FILE}`. Rename that file, or move it out."
+            ));
+        }
+        let refusal @ Refusal::TooLarge { .. } = cx.skill.read_by(host).err()? else { return None };
+        Some(format!("{host} will skip this skill: {refusal}. Move most of it to other files."))
+    })?;
+    Some((Severity::High, message))
+}
+
+fn missed(cx: &Context<'_>, load: &Load) -> Option<(Severity, String)> {
     let host = load.host;
+    let obstacle = load.obstacle?;
     let folder = paths::parent(&load.path);
     // What precedes the folders that the host would have to go through, with its `/`.
     let skills = folder.strip_suffix(&load.below).unwrap_or_default();
     let moved = format!("`{skills}{}/`", load.folder().trim_start_matches('.'));
     let why = match obstacle {
+        // These have rules of their own.
+        Obstacle::FileName | Obstacle::PluginFails => return None,
         Obstacle::TooDeep { limit } => {
             let or_list = if load.plugin().is_some() {
                 ", or list its folder under `skills` in the plugin's manifest"
@@ -81,19 +116,32 @@ fn message(cx: &Context<'_>, load: &Load, obstacle: Obstacle) -> String {
             format!("it looks only {} deep. Move it to {moved}{or_list}", count(limit, "folder"))
         }
         Obstacle::NoFolder => {
-            let own = paths::join(folder, &cx.skill.name);
-            format!("each skill needs a folder of its own. Move it to `{own}/`")
+            format!("{obstacle}. Move it to `{}/`", paths::join(folder, &cx.skill.name))
         }
+        Obstacle::Flat => {
+            format!("{obstacle}. Move it to `{}/{SKILL_FILE}`", paths::join(folder, &load.below))
+        }
+        Obstacle::BelowSkill => {
+            format!(
+                "it looks no further down than the {SKILL_FILE} above this one. Move one of them"
+            )
+        }
+        Obstacle::NotInManifest => format!(
+            "a manifest's `skills` list names each skill to load, and none names this one. Add \
+             `./skills/{}` to a plugin's list",
+            load.below
+        ),
         Obstacle::Hidden => format!("it skips hidden folders. Move it to {moved}"),
-        Obstacle::Reserved => {
-            format!("it keeps the name `{}` for itself. Rename the folder", load.folder())
-        }
+        Obstacle::Reserved => format!("it skips a folder called `{}`. Rename it", load.folder()),
         Obstacle::LinkedFile => format!(
             "it skips a {SKILL_FILE} that is a link. Make `{folder}` a link to the skill's folder instead"
         ),
     };
+    let may_be_meant = obstacle == Obstacle::NotInManifest || cx.entry.place.is_shelved();
+    let is_certain = host.table().version.is_some() && !may_be_meant;
+    let severity = if is_certain { Severity::High } else { Severity::Medium };
     let which = if load.path == cx.entry.path { "this skill" } else { &load.path };
-    format!("{host} won't find {which}: {why}.")
+    Some((severity, format!("{host} won't find {which}: {why}.")))
 }
 
 #[cfg(test)]

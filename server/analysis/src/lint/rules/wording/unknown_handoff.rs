@@ -3,7 +3,8 @@ use itertools::Itertools;
 use crate::base::severity::Severity;
 use crate::base::span::Edit;
 use crate::base::text::lexicon::{entries, word_file};
-use crate::hosts::discovery::CLAUDE_CODE_BUNDLED;
+use crate::hosts::HostSet;
+use crate::library::{EntryKind, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::rules::{Identity, Rule, RuleId};
@@ -36,13 +37,14 @@ another plugin's skill, and a skill that is checked with no others.",
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
-    if cx.analysis.len() < 2 {
+    if cx.analysis.ids().filter(|&id| is_written(cx, id)).nth(1).is_none() {
         return Vec::new();
     }
+    let hosts = if cx.hosts().is_empty() { HostSet::ALL } else { cx.hosts() };
     let handoffs = cx.skill.parts.handoffs.iter().unique_by(|handoff| &handoff.target);
     let unknown = handoffs.filter(|handoff| {
         cx.analysis.resolve(cx.id, &handoff.target).is_none()
-            && !CLAUDE_CODE_BUNDLED.contains(&&*handoff.target)
+            && !hosts.iter().any(|host| host.table().listing.has_built_in(&handoff.target))
     });
     let finding = |handoff: &Handoff| {
         let advice = match meant(cx, handoff) {
@@ -56,6 +58,11 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         Some(Finding::new(Severity::Medium, cx.skill.file_span(handoff.span.clone()), message))
     };
     unknown.take(MOST).filter_map(finding).collect()
+}
+
+/// Whether an entry is a skill or a command that someone wrote.
+fn is_written(cx: &Context<'_>, id: SkillId) -> bool {
+    matches!(cx.analysis.entry(id).kind(), EntryKind::Skill | EntryKind::Command)
 }
 
 /// Each unknown name is compared with every skill's.
@@ -92,7 +99,12 @@ fn meant<'a>(cx: &Context<'a>, handoff: &Handoff) -> Option<&'a str> {
             (is_sure && is_part(name, target)).then_some(typos + 1)
         }
     };
-    let names = cx.analysis.ids().map(|id| cx.name_of(id)).filter(|name| *name != cx.skill.name);
+    let names = cx
+        .analysis
+        .ids()
+        .filter(|&id| is_written(cx, id))
+        .map(|id| cx.name_of(id))
+        .filter(|name| *name != cx.skill.name);
     names.filter_map(|name| Some((distance(name)?, name))).min().map(|(_, name)| name)
 }
 

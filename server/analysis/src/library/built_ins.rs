@@ -1,0 +1,53 @@
+//! The skills that come with a host, as entries of a library.
+
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Entry, EntryKind, Place};
+use crate::hosts::settings::Settings;
+use crate::hosts::{Host, HostSet};
+use crate::syntax::skill::Skill;
+
+/// The hosts that the workspace's own skills and commands are written for, and the `configured`.
+pub fn hosts_in_use<'a>(
+    entries: impl IntoIterator<Item = &'a Entry>,
+    configured: HostSet,
+) -> HostSet {
+    let own =
+        entries.into_iter().filter(|entry| !entry.place.read_only && entry.place.apart.is_none());
+    own.fold(configured, |hosts, entry| hosts.union(entry.place.hosts))
+}
+
+/// The built-ins of `hosts`. Their `path` and `file` name them, and lead to nothing on disk.
+pub fn built_ins(hosts: HostSet, settings: &Arc<Settings>) -> Vec<Entry> {
+    static PARSED: LazyLock<FxHashMap<Host, Vec<Arc<Skill>>>> = LazyLock::new(|| {
+        let parsed = |host: Host| {
+            let own = host.table().listing.built_ins.iter();
+            own.map(|it| Arc::new(Skill::from_description(it.name, it.ground))).collect()
+        };
+        Host::all().map(|host| (host, parsed(host))).collect()
+    });
+    let mut entries = Vec::new();
+    for host in hosts.iter() {
+        let place = Arc::new(Place {
+            kind: EntryKind::BuiltIn,
+            hosts: HostSet::of(&[host]),
+            read_only: true,
+            settings: settings.clone(),
+            ..Place::default()
+        });
+        for skill in &PARSED[&host] {
+            let path = format!("built-in:{}/{}", host.id(), skill.name);
+            entries.push(Entry {
+                file: path.clone().into(),
+                path,
+                skill: skill.clone(),
+                place: place.clone(),
+                suites: Vec::new(),
+                missing: Vec::new(),
+            });
+        }
+    }
+    entries
+}

@@ -6,6 +6,7 @@ mod churn;
 mod client;
 mod diagnostics;
 mod features;
+mod hosts;
 #[cfg(unix)]
 mod links;
 mod protocol;

@@ -9,7 +9,7 @@ return {
   root_dir = function(buf, attach)
     local files = require('skill-analyzer.files')
     local path = vim.api.nvim_buf_get_name(buf)
-    if files.is_skill(path) or files.may_hold_tests(path) then
+    if files.is_skill(path) or files.may_hold_tests(path) or files.may_be_loaded(path) then
       attach(files.root(path))
     end
   end,

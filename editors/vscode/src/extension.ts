@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { showListing } from "./listing.ts";
 import { pickModel } from "./models.ts";
 import { whichSkillWins } from "./rank.ts";
 import { showReport } from "./report.ts";
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("verify", () => server.execute("skill-analyzer.verify", openSkill())),
     command("chooseModel", pickModel),
     command("showReport", () => showReport(server)),
+    command("showListing", () => showListing(server)),
     command("restart", () => server.restart()),
     command("showLog", () => log.show()),
     workspace.onDidOpenTextDocument(startIfSkill),

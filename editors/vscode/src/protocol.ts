@@ -11,8 +11,10 @@ export interface Status {
 
 export interface RankedSkill {
   name: string;
+  kind: "skill" | "command" | "built-in";
   path: string;
-  uri: string;
+  /** A host's own skill has none. */
+  uri: string | null;
   /** The description's line, from 0. */
   line: number;
   description: string | null;
@@ -37,6 +39,7 @@ export interface Commands {
     query: string,
     shouldTrigger: boolean,
   ) => { uri: string; added: boolean };
+  "skill-analyzer.listing": (host: string | null) => { uri: string };
   "skill-analyzer.report": () => { html: string };
 }
 

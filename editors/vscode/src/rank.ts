@@ -74,7 +74,7 @@ export async function whichSkillWins(server: Server): Promise<void> {
   });
   box.onDidAccept(async () => {
     const [row] = box.selectedItems;
-    if (!row) return;
+    if (!row?.skill.uri) return;
     box.hide();
     const selection = new vscode.Range(row.skill.line, 0, row.skill.line, 0);
     await vscode.window.showTextDocument(vscode.Uri.parse(row.skill.uri), { selection });
@@ -121,11 +121,12 @@ function rowOf(skill: RankedSkill, query: string): Row {
     description: plain(skill.path),
     detail: plain(caveat + (skill.why || (skill.description ?? ""))),
     alwaysShow: true,
-    buttons: [SHOULD_TRIGGER, SHOULD_NOT_TRIGGER],
+    buttons: skill.kind === "skill" ? [SHOULD_TRIGGER, SHOULD_NOT_TRIGGER] : [],
   };
 }
 
 async function save(server: Server, { skill, query }: Row, shouldTrigger: boolean): Promise<void> {
+  if (!skill.uri) return;
   try {
     const saved = await server.execute("skill-analyzer.saveTest", skill.uri, query, shouldTrigger);
     const message = saved.added

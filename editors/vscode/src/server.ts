@@ -32,6 +32,13 @@ const TEST_FILES = ["evals/**/*", "skills/*/*", "*trigger*", "*eval*"].map((plac
   pattern: `**/${place}.{json,jsonc,yaml,yml}`,
 }));
 
+/** Commands and manifests. The server ignores a file that no host reads. */
+const HOST_FILES = [
+  "**/commands/**/*.md",
+  "**/skills/*.md",
+  "**/{plugin,marketplace,gemini-extension}.json",
+].map((pattern) => ({ scheme: "file", pattern }));
+
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = {
@@ -122,7 +129,7 @@ export class Server {
       "Skill Analyzer",
       { command, args: ["lsp"] },
       {
-        documentSelector: [SKILL_FILES, ...TEST_FILES],
+        documentSelector: [SKILL_FILES, ...TEST_FILES, ...HOST_FILES],
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: () => serverSettings(scopes()),

@@ -28,5 +28,10 @@ t.equal(vim.json.decode(table.concat(vim.fn.readfile(file))), {
   { query = request, should_trigger = true },
   { query = 'bake a cake', should_trigger = false },
 })
+
+vim.cmd.SkillListing('codex')
+t.await('the listing', function()
+  return t.text(0):find('What Codex lists', 1, true)
+end)
 t.equal(#vim.lsp.get_clients(), 1)
 t.finish()

@@ -25,6 +25,13 @@ end)
 t.equal(vim.tbl_filter(t.client, others), {})
 t.equal(#vim.lsp.get_clients(), 1)
 
+for _, file in ipairs({ '.claude-plugin/plugin.json', 'commands/tides.md' }) do
+  vim.cmd('hide edit ' .. file)
+  t.await(file .. ' to attach', function()
+    return t.client(0)
+  end)
+end
+
 -- Outside any repository, the skills beside the open one are its rivals.
 vim.fn.delete('.git', 'rf')
 vim.cmd('hide edit security-audit/SKILL.md')

@@ -70,7 +70,8 @@ function M.rank(query, ask_model)
     end
     for index, skill in ipairs(result.ranking) do
       items[index] = {
-        filename = vim.uri_to_fname(skill.uri),
+        -- A host's own skill has no file.
+        filename = type(skill.uri) == 'string' and vim.uri_to_fname(skill.uri) or nil,
         lnum = skill.line + 1,
         -- Shown in place of the file's name.
         module = ('%3.0f%% %s%s'):format(
@@ -93,6 +94,12 @@ function M.verify()
     return fail('open the SKILL.md to verify')
   end
   execute('verify', { vim.uri_from_bufnr(0) }, function() end)
+end
+
+--- Has the server open a page with what a host lists.
+---@param host string Empty for the host that most skills are written for.
+function M.listing(host)
+  execute('listing', host ~= '' and { host } or nil, function() end)
 end
 
 --- Adds a request to the trigger tests of the skill in this buffer.

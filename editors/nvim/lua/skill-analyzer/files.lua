@@ -62,4 +62,19 @@ function M.may_hold_tests(path)
   return named ~= nil and is_among_skills(path)
 end
 
+local MANIFESTS = { 'plugin.json', 'marketplace.json', 'gemini-extension.json' }
+
+--- Whether a file may be a manifest, a command, or a skill with no folder. The server decides.
+---@param path string
+function M.may_be_loaded(path)
+  path = vim.fs.normalize(path, { expand_env = false })
+  if path:match('/%.claude/commands/.*%.md$') or path:match('/%.%l+%-plugin/[^/]*%.json$') then
+    return true
+  end
+  local named = vim.list_contains(MANIFESTS, vim.fs.basename(path))
+    or path:match('/commands/.*%.md$')
+    or path:match('/skills/[^/]*%.md$')
+  return named ~= nil and is_among_skills(path)
+end
+
 return M

@@ -22,6 +22,10 @@ function M.setup(config)
     require('skill-analyzer.commands').verify()
   end, { desc = "Ask a real model about this skill's trigger tests and rivals" })
 
+  vim.api.nvim_create_user_command('SkillListing', function(call)
+    require('skill-analyzer.commands').listing(call.args)
+  end, { nargs = '?', desc = 'Show what a host lists to its model' })
+
   vim.api.nvim_create_user_command('SkillSaveTest', function(call)
     require('skill-analyzer.commands').save_test(call.args, not call.bang)
   end, {

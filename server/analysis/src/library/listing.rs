@@ -128,7 +128,14 @@ impl Library {
     pub fn listed(&self, id: SkillId) -> Result<Listed, Absence> {
         let host = self.main_host(id);
         let entry = self.entry(id);
-        offer(id, entry, host, entry.place.load(host)).map(|offer| offer.listed)
+        let offer = offer(id, entry, host, entry.place.load(host))?;
+        if entry.kind() == EntryKind::BuiltIn && self.installs().visibility(id).hosts.is_empty() {
+            let mut namesakes = self.named(&entry.skill.name).iter().map(|&id| self.entry(id));
+            if let Some(other) = namesakes.find(|other| other.kind() != EntryKind::BuiltIn) {
+                return Err(Absence::Replaced(other.path.clone()));
+            }
+        }
+        Ok(offer.listed)
     }
 
     /// The list in which a skill competes: its main host's, with all that installs beside it.

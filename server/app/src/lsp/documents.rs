@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ropey::Rope;
-use skill_analysis::Entry;
 use skill_analysis::suite::Format;
+use skill_analysis::{Entry, EntryKind};
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use crate::io::workspace::Workspace;
@@ -21,6 +21,7 @@ pub struct Open {
     pub text: Arc<str>,
     /// The skill that the document is, or whose trigger tests it holds.
     pub entry: Option<Entry>,
+    /// It is the entry's own file, be that a skill, a command or a manifest, and not its tests.
     pub is_skill: bool,
     rope: Rope,
 }
@@ -57,7 +58,11 @@ impl Document {
         let open = Arc::make_mut(&mut self.open);
         open.text = open.rope.to_string().into();
         open.entry = workspace.set_buffer(&open.file, Some(&open.text));
-        open.is_skill = open.entry.is_some() && Format::of(&open.file.to_string_lossy()).is_none();
+        let is_data = Format::of(&open.file.to_string_lossy()).is_some();
+        open.is_skill = open
+            .entry
+            .as_ref()
+            .is_some_and(|entry| !is_data || entry.kind() == EntryKind::Manifest);
         open.entry.clone()
     }
 }

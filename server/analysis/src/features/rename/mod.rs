@@ -18,7 +18,7 @@ use self::mentions::Mention;
 use crate::base::decode::Encoding;
 use crate::base::span::{Edit, Span};
 use crate::library::config::FILE_NAME as CONFIG_FILE;
-use crate::library::{Library, ManifestKind, SkillId, SuiteFile};
+use crate::library::{EntryKind, Library, ManifestKind, SkillId, SuiteFile};
 use crate::lint::rules::form;
 use crate::lint::suppression;
 use crate::syntax::frontmatter::needs_quotes;
@@ -76,11 +76,17 @@ impl<'a> Rename<'a> {
         new: &'a str,
         obstacle: impl Fn(&Path) -> Option<String>,
     ) -> Result<Self, String> {
+        if library.entry(target).kind() != EntryKind::Skill {
+            return Err(format!(
+                "Only a skill can be renamed, and `{}` is none.",
+                library.skill(target).name
+            ));
+        }
         check_name(library, target, new)?;
         let old = library.skill(target).name.as_str();
         let copies = library.installs().copies(target).iter().copied();
         let is_renamed =
-            |&id: &SkillId| !library.entry(id).place.read_only && library.skill(id).name == old;
+            |&id: &SkillId| library.entry(id).is_own_skill() && library.skill(id).name == old;
         let mut by_path = FxHashMap::default();
         for id in library.own_ids() {
             let entry = library.entry(id);
@@ -176,13 +182,13 @@ impl<'a> Rename<'a> {
     }
 
     fn role(&self, file: &Path) -> Role {
-        let name_of =
-            |path: &'_ Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let name = name_of(file);
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if name == CONFIG_FILE {
             return Role::Config;
         }
-        if ManifestKind::of(&file.parent().map(name_of).unwrap_or_default(), &name).is_some() {
+        if ManifestKind::of(&file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+            .is_some()
+        {
             return Role::Manifest;
         }
         match file.ancestors().find_map(|path| self.by_path.get(path)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::base::source::Position;
 use crate::base::text;
-use crate::library::{Entry, SuiteFile};
+use crate::library::{Entry, EntryKind, SuiteFile};
 use crate::syntax::suite::{self, Format, SuiteError};
 
 /// A new trigger-test file, from the skill's folder.
@@ -38,6 +38,9 @@ impl Saved {
 /// The skill's trigger-test file, or a new one, with each of `cases` that no file of its has.
 /// The error names the file, the line and the cause.
 pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, String> {
+    if entry.kind() == EntryKind::Command {
+        return Err(format!("{} is a command, and only a skill has trigger tests", entry.path));
+    }
     if entry.place.read_only {
         return Err(format!("{} is an installed skill, and is not changed", entry.path));
     }

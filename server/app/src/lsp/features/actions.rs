@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 use skill_analysis::fixes::{exclusion, triggers};
 use skill_analysis::prose::quote;
-use skill_analysis::{Context, Finding, Fix, FixKind, Position, RuleId, Severity, Span};
+use skill_analysis::{Context, EntryKind, Finding, Fix, FixKind, Position, RuleId, Severity, Span};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, CodeActionResponse,
     Command, Diagnostic,
@@ -165,7 +165,7 @@ fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAc
 /// The actions whose work is done only when one is chosen.
 fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
     let in_head = cursor.open.is_skill && cursor.offset < cx.skill.frontmatter.body_start;
-    if !in_head || !cursor.snapshot.indexed {
+    if !in_head || !cursor.snapshot.indexed || cx.entry.kind() != EntryKind::Skill {
         return Vec::new();
     }
     let can_change = cx.is_offered() && !cx.entry.place.read_only;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 use skill_analysis::prose::clip;
-use skill_analysis::{Analysis, Depth, Query, SkillId};
+use skill_analysis::{Analysis, Depth, EntryKind, Query, SkillId};
 use tokio_util::sync::CancellationToken;
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
@@ -16,7 +16,8 @@ use crate::lsp::documents::Open;
 use crate::lsp::editor::Editor;
 use crate::lsp::events::{Event, Events, Needs, Request};
 use crate::lsp::snapshot::Snapshot;
-use crate::render::{audit, report, review};
+use crate::render::page::Page;
+use crate::render::{audit, listing, report, review};
 
 /// The event loop answers this one itself.
 pub const STATUS: &str = "skill-analyzer.status";
@@ -41,6 +42,7 @@ pub static COMMANDS: &[Command] = &[
     Command { name: "skill-analyzer.report", needs: Needs::Index, run: report },
     Command { name: "skill-analyzer.ask", needs: Needs::Index, run: verify::ask_who_wins },
     Command { name: VERIFY, needs: Needs::Index, run: verify::verify },
+    Command { name: "skill-analyzer.listing", needs: Needs::Index, run: listing },
     Command { name: AUDIT, needs: Needs::Index, run: audit },
     Command { name: REVIEW, needs: Needs::Index, run: review },
     Command { name: "skill-analyzer.saveTest", needs: Needs::TurnToWrite, run: tools::save_test },
@@ -77,6 +79,7 @@ impl Call {
         let uri = self.arguments.first().and_then(Value::as_str);
         let uri = uri.context("the first argument is a skill's URI")?;
         let skill = Url::parse(uri).ok().and_then(|uri| self.snapshot.for_uri(&uri));
+        let skill = skill.filter(|(it, id)| it.analysis.entry(*id).kind() == EntryKind::Skill);
         skill.with_context(|| format!("no skill is at {uri}"))
     }
 
@@ -139,6 +142,7 @@ pub fn ranking(call: &Call, analysis: &Analysis) -> Result<Value> {
         let skill = analysis.skill(route.skill);
         json!({
             "name": skill.name,
+            "kind": analysis.entry(id).kind(),
             "path": analysis.entry(id).path,
             "uri": snapshot.uri(id),
             "line": snapshot.range(id, &skill.anchor()).start.line,
@@ -160,6 +164,16 @@ fn report(call: &Call) -> Result<Value> {
     let assessments = analysis.assess_all(&ids, Depth::Findings, || ());
     ensure!(!assessments.is_empty(), "the workspace has no skills");
     Ok(json!({"html": report::page(analysis, &assessments)}))
+}
+
+fn listing(call: &Call) -> Result<Value> {
+    let analysis = &call.snapshot.analysis;
+    let host = match call.arguments.first().and_then(Value::as_str) {
+        Some(id) => id.parse().map_err(anyhow::Error::msg)?,
+        None => analysis.commonest_host(),
+    };
+    let page = listing::page(analysis, &analysis.listing(host), Page::markdown);
+    call.show_page(host.id(), "listing", &page)
 }
 
 fn audit(call: &Call) -> Result<Value> {

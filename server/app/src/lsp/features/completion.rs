@@ -106,6 +106,7 @@ fn skill_names(cx: &Context<'_>) -> Vec<CompletionItem> {
     let others = cx.analysis.ids().filter(|&id| {
         visibility(id).corpus == visibility(cx.id).corpus
             && visibility(id).group != visibility(cx.id).group
+            && !cx.name_of(id).is_empty()
     });
     let ids =
         cx.rivals().iter().map(|(rival, _)| *rival).chain(others).unique_by(|&id| cx.name_of(id));

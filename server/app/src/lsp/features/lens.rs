@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 use skill_analysis::prose::count;
 use skill_analysis::verify::Tally;
-use skill_analysis::{Context, Finding, skill_health};
+use skill_analysis::{Context, EntryKind, Finding, skill_health};
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, commands};
@@ -46,7 +46,8 @@ pub fn inlay_hints(cursor: &Cursor) -> Option<Vec<InlayHint>> {
 }
 
 fn described(cursor: &Cursor) -> Option<Context<'_>> {
-    let is_described = cursor.skill()?.description().is_some();
+    let is_skill = cursor.snapshot.analysis.entry(cursor.id).kind() == EntryKind::Skill;
+    let is_described = is_skill && cursor.skill()?.description().is_some();
     (is_described && cursor.snapshot.indexed).then(|| cursor.context())
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use skill_analysis::description::Handoff;
-use skill_analysis::{Analysis, SkillId};
+use skill_analysis::{Analysis, EntryKind, SkillId};
 use tower_lsp::lsp_types::{Location, Range, SymbolInformation, SymbolKind};
 
 use super::Cursor;
@@ -67,7 +67,10 @@ pub fn references(cursor: &Cursor, with_name: bool) -> Option<Vec<Location>> {
 pub fn symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
     let analysis = &snapshot.analysis;
     let query = query.to_lowercase();
-    let names = analysis.ids().map(|id| (analysis.skill(id).name.to_lowercase(), id));
+    let has_name =
+        |&id: &SkillId| matches!(analysis.entry(id).kind(), EntryKind::Skill | EntryKind::Command);
+    let names =
+        analysis.ids().filter(has_name).map(|id| (analysis.skill(id).name.to_lowercase(), id));
     let matches = names.filter(|(name, _)| {
         let mut rest = name.chars();
         query.chars().filter(|character| *character != ' ').all(|wanted| rest.contains(&wanted))

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use skill_analysis::prose::count;
 use skill_analysis::rename::{Changes, Move, Rename};
-use skill_analysis::{CONFIG_FILE, MAX_SKILL_BYTES, Position};
+use skill_analysis::{CONFIG_FILE, EntryKind, MAX_SKILL_BYTES, Position};
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, pages};
@@ -24,6 +24,9 @@ const FILES_TOLD: usize = 8;
 
 pub fn prepare(cursor: &Cursor) -> Option<PrepareRenameResponse> {
     let (target, span) = cursor.named_skill()?;
+    if cursor.snapshot.analysis.entry(target).kind() != EntryKind::Skill {
+        return None;
+    }
     let placeholder = cursor.snapshot.analysis.skill(target).name.clone();
     Some(PrepareRenameResponse::RangeWithPlaceholder {
         range: cursor.snapshot.range(cursor.id, &span),

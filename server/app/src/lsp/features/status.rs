@@ -43,13 +43,12 @@ impl Default for Status {
 impl Status {
     /// Adds up a library's scores.
     pub fn of(analysis: &Analysis, scores: &BTreeMap<SkillId, Score>) -> Self {
-        let healths = scores.iter().map(|(id, score)| (*id, score.health));
-        let health = report::health(analysis, healths.collect::<Vec<_>>());
-        let mut status = Self {
-            skills: scores.len(),
-            health: health.map(|health| health.round() as u32),
-            ..Self::default()
-        };
+        let healths = scores.iter().filter(|(id, _)| analysis.entry(**id).is_own_skill());
+        let healths: Vec<_> = healths.map(|(id, score)| (*id, score.health)).collect();
+        let skills = healths.len();
+        let health = report::health(analysis, healths);
+        let mut status =
+            Self { skills, health: health.map(|health| health.round() as u32), ..Self::default() };
         for severity in scores.values().flat_map(|score| &score.severities) {
             *status.findings.entry(*severity).or_default() += 1;
         }

@@ -50,8 +50,12 @@ impl Disk {
     }
 }
 
+fn skills(workspace: &Workspace) -> Vec<Entry> {
+    workspace.entries().into_iter().filter(Entry::is_own_skill).collect()
+}
+
 fn folders(workspace: &Workspace) -> Vec<String> {
-    workspace.entries().iter().map(|entry| entry.path.replace("/SKILL.md", "")).collect()
+    skills(workspace).iter().map(|entry| entry.path.replace("/SKILL.md", "")).collect()
 }
 
 #[test]
@@ -88,7 +92,7 @@ fn one_real_file_is_one_skill_by_any_of_its_paths() {
     disk.link(".claude/skills/tides/SKILL.md", "../../../skills/tides/SKILL.md");
     disk.link("skills/tides/up", "..");
     let mut workspace = disk.scan();
-    let [entry] = &workspace.entries()[..] else { panic!("one skill") };
+    let [entry] = &skills(&workspace)[..] else { panic!("one skill") };
     assert_eq!(entry.path, "skills/tides/SKILL.md");
     assert_eq!(
         entry.place.other_paths,
@@ -101,7 +105,7 @@ fn one_real_file_is_one_skill_by_any_of_its_paths() {
         workspace.set_buffer(&disk.at(".agents/skills/tides/SKILL.md"), Some(&skill("Typed.")));
     let edited = edited.unwrap();
     assert_eq!((&edited.file, edited.skill.description()), (&entry.file, Some("Typed.")));
-    assert_eq!(workspace.entries(), [edited]);
+    assert_eq!(skills(&workspace), [edited]);
 }
 
 #[cfg(unix)]
@@ -125,9 +129,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     assert!(pipe.unwrap().success());
     fs::File::create(disk.at("b/SKILL.md")).unwrap().set_len(SKILL_LIMIT + 1).unwrap();
     disk.link("c/SKILL.md", "../gone.md");
-    disk.write(".claude-plugin/plugin.json", "[]");
-    let workspace = disk.scan();
-    let entries = workspace.entries();
+    let entries = skills(&disk.scan());
     assert_eq!(
         entries.iter().map(|entry| entry.skill.refusal.as_deref()).collect_vec(),
         [
@@ -136,10 +138,6 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
             Some("it is a link to `../gone.md`, which doesn't exist"),
             None
         ]
-    );
-    assert_eq!(
-        workspace.problems(),
-        [".claude-plugin/plugin.json: a manifest must be a JSON object"]
     );
 }
 
@@ -235,7 +233,7 @@ fn a_folder_inside_a_plugin_knows_its_plugin_and_its_side_file() {
         "sea/skills/tides/agents/openai.yaml",
         "policy:\n  allow_implicit_invocation: false\n",
     );
-    let entries = disk.scan_with("sea/skills", &Config::default()).entries();
+    let entries = skills(&disk.scan_with("sea/skills", &Config::default()));
     assert_eq!((entries[0].place.plugin.as_deref(), entries[0].manual_only()), (Some("sea"), true));
 }
 

@@ -158,8 +158,11 @@ impl Parser {
         let listed = json.list().into_iter().flatten().filter_map(Json::object);
         let mut found = Record::Unknown;
         for record in json.object().into_iter().chain(listed) {
-            if self.claude_code.read(&record, events) || self.codex.read(&record, events) {
+            if self.claude_code.read(&record, events) {
                 found = Record::Known;
+            } else if self.codex.read(&record, events) {
+                found = Record::Known;
+                self.conversation.loads_by_reading = true;
             }
         }
         found

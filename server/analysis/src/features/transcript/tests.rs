@@ -254,8 +254,9 @@ fn an_older_codex_rollout_has_raw_calls() {
         &[record("event_msg", json!({"type": "user_message", "message": "tide?"}))][..],
         &run("1", json!({"command": ["bash", "-lc", "cat tides/SKILL.md"]}), "Exit code: 0"),
         &run("2", json!({"cmd": "cat knots/SKILL.md"}), "Process exited with code 1"),
+        &run("3", json!({"command": "cat a/SKILL.md b/SKILL.md"}), "Exit code: 0"),
     ];
-    assert_eq!(outline(lines(&records.concat())), ["tide? → tides"]);
+    assert_eq!(outline(lines(&records.concat())), ["tide? → tides a b"]);
 }
 
 #[test]

@@ -15,6 +15,9 @@ const MOST_LOADS: usize = 16;
 /// An agent that reads more skill files than this in one turn is surveying them.
 const MOST_READS: usize = 2;
 
+/// The same, where the host has no other way to load a skill.
+const MOST_READS_AS_LOADS: usize = 5;
+
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Turn {
     /// From 1, as `line` is.
@@ -110,6 +113,8 @@ impl Turn {
 #[derive(Default)]
 pub(super) struct Conversation {
     pub is_pasted: bool,
+    /// The host has no tool for skills, so its agent reads their files.
+    pub loads_by_reading: bool,
     open: Option<Turn>,
     /// In the open turn: the calls of other tools, and the skills that were edited.
     calls: usize,
@@ -276,13 +281,15 @@ impl Conversation {
 
     fn close(&mut self, sink: &mut Sink<'_>) {
         if let Some(mut turn) = self.open.take() {
-            let reads = turn.loads.iter().filter(|load| load.sign == Sign::Read).count();
-            let is_authoring =
-                reads > MOST_READS || (reads > 0 && CUES.authoring.is_match(&turn.request));
             turn.loads.retain(|load| {
                 let is_no_load = load.refusal.is_some() || self.edited.contains(&load.name);
-                load.sign != Sign::Read || !(is_authoring || is_no_load)
+                load.sign != Sign::Read || !is_no_load
             });
+            let reads = turn.loads.iter().filter(|load| load.sign == Sign::Read).count();
+            let most = if self.loads_by_reading { MOST_READS_AS_LOADS } else { MOST_READS };
+            if reads > most || (reads > 0 && CUES.authoring.is_match(&turn.request)) {
+                turn.loads.retain(|load| load.sign != Sign::Read);
+            }
             turn.session = self.session;
             turn.is_pasted = self.is_pasted;
             self.turns += 1;

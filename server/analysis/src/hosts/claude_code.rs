@@ -82,6 +82,8 @@ pub static TABLE: Table = Table {
         Flaw::NoFrontmatter | Flaw::NoDescription => Outcome::UsesBody,
         _ => Outcome::Accepts,
     },
+    fills_in_arguments: true,
+    runs_commands: true,
     listing: ListingRules {
         render,
         per_skill: Some(Limit { size: 1536, unit: Unit::Utf16, cut_mark: Some("…") }),

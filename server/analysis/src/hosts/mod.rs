@@ -1,6 +1,7 @@
 //! The agents that load skills. Each is one [`Table`], in a file of its own.
 
 pub mod discovery;
+pub mod hooks;
 pub mod listing;
 pub mod parsing;
 pub mod plugins;

@@ -30,6 +30,10 @@ pub struct Table {
     pub upload: Option<Upload>,
     /// The setting, and the file beside a skill, that make the skill manual-only.
     pub manual_switch: Option<SideSwitch>,
+    /// It puts a skill's arguments in place of `$0` to `$9` in the body.
+    pub fills_in_arguments: bool,
+    /// It runs each `` !`command` `` in the body, and puts the output in its place.
+    pub runs_commands: bool,
     pub listing: ListingRules,
     pub settings: Option<SettingsFiles>,
 }
@@ -62,6 +66,8 @@ impl Table {
         validates: false,
         upload: None,
         manual_switch: None,
+        fills_in_arguments: false,
+        runs_commands: false,
         listing: ListingRules::UNLIMITED,
         settings: None,
     };

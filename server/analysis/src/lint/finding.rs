@@ -52,7 +52,7 @@ impl Finding {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
-    /// At most one edit for each skill, within its head.
+    /// At most one edit in each skill's head. Edits in a body come last first.
     pub edits: Vec<(SkillId, Edit)>,
     pub kind: FixKind,
 }

@@ -73,9 +73,6 @@ impl Skill {
         }
         let frontmatter = Frontmatter::parse(text);
         let body = Body::parse(text, frontmatter.body_start);
-        let phrases =
-            body.references.iter().chain(&body.late_rule).map(|phrase| phrase.span.clone());
-        let requests = body.examples.iter().map(|request| request.span.clone());
         let problem = frontmatter.problem.iter().map(|problem| problem.span.clone());
         let bad_byte = match encoding {
             Encoding::Damaged { first_bad } => Some(first_bad..first_bad),
@@ -83,8 +80,7 @@ impl Skill {
         };
         // With no frontmatter, the first line's end still shows which kind a fix should write.
         let head_end = frontmatter.body_start.max(lines::line_at(text, 0).next);
-        let source =
-            Source::new(text, head_end, phrases.chain(requests).chain(problem).chain(bad_byte));
+        let source = Source::new(text, head_end, body.spans().chain(problem).chain(bad_byte));
 
         let description = frontmatter.text(DESCRIPTION);
         let is_regular = frontmatter.problem.is_none()
@@ -191,7 +187,11 @@ impl Skill {
     }
 
     /// This skill with an edit made to its head, for trying a fix. Places in the body go stale.
+    /// An edit further down changes nothing here, as the body's text isn't kept.
     pub fn edited(&self, edit: &Edit) -> Self {
+        if edit.span.end > self.source.head().len() {
+            return self.clone();
+        }
         let head = self.reparsed(&edit.apply(self.source.head()), self.encoding);
         Self { body: self.body.clone(), ..head }
     }

@@ -2,6 +2,7 @@
 
 pub mod form;
 pub mod heuristics;
+mod loading;
 pub mod pairs;
 pub mod placement;
 mod shelved;
@@ -88,12 +89,13 @@ pub fn no_fix(_: &Context<'_>, _: &Finding) -> Vec<Fix> {
 }
 
 /// The rules by subject, as the reference lists them.
-pub static GROUPS: [(&str, &[&Rule]); 5] = [
+pub static GROUPS: [(&str, &[&Rule]); 6] = [
     ("Skills that compete", pairs::RULES),
     ("The six trigger tests", heuristics::RULES),
     ("Wording", wording::RULES),
     ("Frontmatter and files", form::RULES),
     ("Where a skill lives", placement::RULES),
+    ("When a skill is started", loading::RULES),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -125,6 +127,9 @@ impl Rule {
     fn applies_to(&self, kind: EntryKind) -> bool {
         let rules = match kind {
             EntryKind::Skill => return true,
+            EntryKind::Command if loading::RULES.iter().any(|rule| rule.id == self.id) => {
+                return true;
+            }
             EntryKind::Command => form::COMMAND_RULES,
             EntryKind::Manifest => placement::MANIFEST_RULES,
             EntryKind::BuiltIn => &[],

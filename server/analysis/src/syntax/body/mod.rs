@@ -1,9 +1,12 @@
 //! What the rules need to know of a skill's body. Spans are in the file.
 
+mod calls;
+mod expansions;
 mod markdown;
 mod references;
 mod requests;
 
+pub use expansions::{Dollar, Expansions, Meaning};
 use markdown::{Line, Part};
 
 use crate::base::span::{Phrase, Span};
@@ -24,6 +27,9 @@ pub struct Body {
     pub references: Vec<Phrase>,
     /// The first standing rule past `KEPT_TOKENS`.
     pub late_rule: Option<Phrase>,
+    /// The names that its steps tell the agent to start.
+    pub calls: Vec<Phrase>,
+    pub expansions: Expansions,
 }
 
 /// Something that the body says the skill is for.
@@ -53,12 +59,14 @@ impl Body {
 
         let mut requests = requests::Reader::default();
         let mut references = references::Reader::default();
+        let mut calls = calls::Reader::default();
         markdown::read(&markdown, body_start, |part| match part {
             Part::Line(line) => {
                 if line.content.start >= kept_until && body.late_rule.is_none() {
                     body.late_rule = standing_rule(text, &line);
                 }
                 requests.read(text, &line);
+                calls.read(text, &line);
                 references.start_line(&line);
             }
             Part::Code(span) => references.code(text, span),
@@ -66,7 +74,16 @@ impl Body {
         });
         body.examples = requests.finish();
         body.references = references.finish();
+        body.calls = calls.finish();
+        body.expansions = Expansions::find(&markdown, body_start);
         body
+    }
+
+    /// Every place in the body that a finding may point at.
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        let phrases = self.references.iter().chain(&self.late_rule).chain(&self.calls);
+        let examples = self.examples.iter().map(|example| example.span.clone());
+        phrases.map(|phrase| phrase.span.clone()).chain(examples).chain(self.expansions.spans())
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{excerpt, offer, outcomes, set};
+use super::{excerpt, hooks, offer, outcomes, set};
 use crate::base::severity::Severity;
 use crate::base::span::Edit;
 use crate::hosts::parsing::{self, FieldSpec, Kind, Type};
@@ -34,7 +34,20 @@ effort: extreme                      # low, medium, high, xhigh or max
 ```
 
 `compatibility` has at most 500 characters, and an upload refuses XML tags in a description. \
-The fixes quote text that YAML misread, or correct a near miss.",
+The fixes quote text that YAML misread, or correct a near miss.
+
+In `hooks`, an event holds a list of matchers, and a matcher holds a list of hooks. Claude Code \
+ignores a malformed one. Under `PreToolUse` or `PermissionRequest` it drops all of the skill's hooks, \
+and its `allowed-tools` too.
+
+```yaml
+hooks:
+  PreToolUse:
+    - matcher: Bash
+      hooks:   # often left out
+        - type: command
+          command: ./check.sh
+```",
     failure: None,
     identity: Identity::Field,
     needs_file: false,
@@ -59,6 +72,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
             let fault = refused_type(cx, field).or_else(|| wrong_value(cx, field, spec));
             fault.or_else(|| lesser_fault(cx, field, spec))
         })
+        .chain(hooks::check(cx))
         .collect()
 }
 
@@ -184,7 +198,7 @@ fn lesser_fault(cx: &Context<'_>, field: &Field, spec: &FieldSpec) -> Option<Fin
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     let Some((field, spec)) = known(cx).find(|(field, _)| field.value_span == finding.span) else {
-        return Vec::new();
+        return hooks::fix(cx, finding);
     };
     let written = &cx.skill.source.head()[field.value_span.clone()];
     match (&field.value, spec.kind) {

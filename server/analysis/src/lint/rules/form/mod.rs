@@ -4,6 +4,7 @@ mod body_too_long;
 mod byte_order_mark;
 mod description_too_long;
 mod description_too_short;
+mod hooks;
 mod invalid_field;
 mod invalid_name;
 mod invalid_yaml;

@@ -174,3 +174,15 @@ fn a_comment_silences_one_finding() {
     assert!(editor.text(REVIEW).contains("# skill-analyzer: allow overlap security-audit\n"));
     assert_eq!(overlaps(&editor), [0, 1]);
 }
+
+#[test]
+fn a_test_file_that_is_not_read_says_why() {
+    let sandbox = Sandbox::with_skills(&[("tides", "Looks up tide times for a harbour.")]);
+    let path = "skills/tides/evals/cases.json";
+    sandbox.write(path, r#"[{"query": "low tide?", "must_trigger": true}]"#);
+    let mut editor = start(&sandbox, "off");
+    editor.open(path);
+    editor.until(|editor| editor.diagnostics(path, "trigger-test").len() == 1);
+    let found = &editor.diagnostics(path, "trigger-test")[0];
+    assert!(found["message"].as_str().unwrap().contains("`must_trigger` isn't a known label"));
+}

@@ -27,10 +27,12 @@ import { messageOf, plain } from "./text.ts";
 export const SKILL_FILES = { scheme: "file", pattern: "**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]" };
 
 /** Where trigger tests are kept. The server ignores a file that turns out to hold none. */
-const TEST_FILES = ["evals/**/*", "skills/*/*", "*trigger*", "*eval*"].map((place) => ({
-  scheme: "file",
-  pattern: `**/${place}.{json,jsonc,yaml,yml}`,
-}));
+const TEST_FILES = [
+  ...["evals/**/*", "skills/*/*", "skills/*/tests/*", "*trigger*", "*eval*", "promptfoo*"].map(
+    (place) => `**/${place}.{json,jsonc,jsonl,yaml,yml,csv}`,
+  ),
+  "**/evals/**/prompt.md",
+].map((pattern) => ({ scheme: "file", pattern }));
 
 /** Commands and manifests. The server ignores a file that no host reads. */
 const HOST_FILES = [

@@ -57,6 +57,7 @@ pub use syntax::verdicts::{FILE_NAME as VERDICTS_FILE, RequestVerdict, VerdictFi
 
 // Helpers, by subject.
 pub use base::{prose, text};
+pub use library::Shares as SuiteShares;
 pub use lint::{fixes, rules};
 pub use predict::fit;
 pub use syntax::{description, suite};

@@ -23,6 +23,7 @@ mod room;
 mod signs;
 mod skills;
 mod suite_owners;
+mod suite_shares;
 #[cfg(test)]
 mod tests;
 mod visibility;
@@ -39,4 +40,5 @@ pub use place::{Apart, Load, Place, Reason, Scope, Setting};
 pub use room::Usage;
 pub use skills::Library;
 pub use suite_owners::{SuiteOwners, may_hold_trigger_tests};
+pub use suite_shares::Shares;
 pub use visibility::{SkillId, Visibility};

@@ -9,18 +9,36 @@ use super::{Entry, SkillId, copies, paths};
 use crate::syntax::suite::Format;
 
 /// Words that a test file's name may have around its skill's.
-const FILLERS: &str = "activation cases eval evals queries set skill smoke suite test tests train \
+const FILLERS: &str = "activation cases eval evals prompts queries set skill smoke suite test tests train \
     trigger triggering triggers validation";
+
+/// skill-creator keeps its work on the skill `NAME` in a folder `NAME-workspace` beside it.
+pub(super) const WORKSPACE_ENDING: &str = "-workspace";
 
 /// Whether a file is worth reading for trigger tests. `beside_skill`: a `SKILL.md` is next to it.
 pub fn may_hold_trigger_tests(path_from_workspace: &str, beside_skill: bool) -> bool {
     let name = paths::name(path_from_workspace);
-    Format::of(name).is_some()
-        && (beside_skill || name.contains("trigger") || evals_folder(path_from_workspace).is_some())
+    match Format::of(name) {
+        None => false,
+        Some(Format::Prompt) => evals_folder(path_from_workspace).is_some(),
+        Some(_) => {
+            beside_skill
+                || name.contains("trigger")
+                || name.contains("promptfoo")
+                || tests_folder(path_from_workspace).is_some()
+                || paths::parent(path_from_workspace).ends_with(WORKSPACE_ENDING)
+        }
+    }
 }
 
-fn evals_folder(path: &str) -> Option<&str> {
+pub(super) fn evals_folder(path: &str) -> Option<&str> {
     paths::ancestors(path).skip(1).find(|at| paths::name(at) == "evals")
+}
+
+/// The `evals` folder that holds `path`, or a `tests` folder at most two levels above it.
+fn tests_folder(path: &str) -> Option<&str> {
+    let tests = || paths::ancestors(path).skip(1).take(2).find(|at| paths::name(at) == "tests");
+    evals_folder(path).or_else(tests)
 }
 
 /// Skills by folder and by name.
@@ -62,8 +80,9 @@ impl SuiteOwners {
     /// The owner of the file at `path`, given like an entry's. `stated` is a name inside the file.
     pub fn owner(&self, path: &str, stated: Option<&str>) -> Option<SkillId> {
         let folder = paths::parent(path);
-        let evals = evals_folder(path);
+        let evals = tests_folder(path);
         let home = evals.map_or(folder, paths::parent);
+        let home = home.strip_suffix(WORKSPACE_ENDING).unwrap_or(home);
         let resident = self.by_folder.get(folder).or(self.by_folder.get(home)).copied();
         // A skill at the top of a repository shares `evals` with every other skill there.
         if resident.is_some() && !(home.is_empty() && evals.is_some()) {
@@ -75,11 +94,28 @@ impl SuiteOwners {
         let short = |label| self.by_name.get(self.by_short_name.get(label)?.as_ref()?);
         let copies = labels.iter().find_map(|label| self.by_name.get(label));
         let copies = copies.or_else(|| labels.iter().filter(|_| evals.is_some()).find_map(short));
-        let shared =
-            |other: &str| other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
-        let nearest = copies.and_then(|all| all.iter().min_by_key(|copy| Reverse(shared(&copy.1))));
-        nearest.map(|copy| copy.0).or(resident)
+        copies.and_then(|copies| nearest(copies, path)).or(resident)
     }
+
+    /// The copy of the skill called `name`, perhaps after `plugin:`, that is nearest to `path`.
+    pub(super) fn named(&self, name: &str, path: &str) -> Option<SkillId> {
+        nearest(self.by_name.get(&key(name.rsplit(':').next().unwrap_or(name)))?, path)
+    }
+
+    /// One copy of each skill in or below `folder`.
+    pub(super) fn all_within(&self, folder: &str) -> Vec<SkillId> {
+        let is_within = |copy: &&(SkillId, String)| {
+            folder.is_empty() || copy.1 == folder || paths::below(&copy.1, folder).is_some()
+        };
+        let first = self.by_name.values().filter_map(|copies| copies.iter().find(is_within));
+        first.map(|copy| copy.0).sorted().dedup().collect()
+    }
+}
+
+fn nearest(copies: &[(SkillId, String)], path: &str) -> Option<SkillId> {
+    let shared =
+        |other: &str| other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+    copies.iter().min_by_key(|copy| Reverse(shared(&copy.1))).map(|copy| copy.0)
 }
 
 fn key(name: &str) -> String {

@@ -48,7 +48,8 @@ enum Format {
     Html,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.common.is_shared = args.format != Format::Text;
     let earlier = args.against.as_deref().map(Earlier::read).transpose()?;
     let project = Project::open(&args.common, &args.paths)?;
     let assessments = project.assess(Depth::Findings);

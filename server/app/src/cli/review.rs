@@ -44,7 +44,8 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(Kind::ALL.map(Kind::name)).try_map(|name| name.parse::<Kind>())
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.common.is_shared = args.format == Some(Format::Markdown);
     let name = Path::new(&args.skill).file_name().unwrap_or_default();
     if MEMORY_FILES.iter().any(|memory| name.eq_ignore_ascii_case(memory)) {
         bail!(

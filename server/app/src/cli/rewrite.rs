@@ -31,7 +31,8 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.common.is_shared = args.write;
     let judge = args.judge.open(&args.common, if args.iterate { MOST_ROUNDS } else { 1 })?;
     let judge = judge.as_ref().map(|judge| judge as &dyn Judge);
     let (project, id, given) = args.subject.open(&args.common)?;

@@ -49,7 +49,8 @@ enum FailOn {
     Never,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.common.is_shared = args.write;
     let judge = args.judge.open(&args.common, 0)?;
     let wanted = args.skills.iter().map(String::as_str).collect_vec();
     let (project, named) = Project::with_skills(&args.common, &wanted)?;

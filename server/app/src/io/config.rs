@@ -40,7 +40,7 @@ pub fn for_command(common: &Common, folder: &Path) -> Result<Config> {
         None => find(folder, &root),
     };
     files::confine_to([&root]);
-    let config = match file.as_deref().map(read) {
+    let mut config = match file.as_deref().map(read) {
         None => Config::default(),
         Some(Ok(config)) => config,
         Some(Err(error)) => {
@@ -51,6 +51,13 @@ pub fn for_command(common: &Common, folder: &Path) -> Result<Config> {
     };
     if config.exclude.iter().any(|pattern| pattern.contains(char::REPLACEMENT_CHARACTER)) {
         files::forbid("nothing is written while the config's `exclude` has an invalid byte");
+    }
+    // Whoever committed the setting can't consent for the person who runs the command.
+    if config.installed && !common.installed && (common.is_shared || common.out.is_some()) {
+        output::note(
+            "your installed skills are left out of a result to share; --installed adds them",
+        );
+        config.installed = false;
     }
     config.overridden(&common.settings()).map_err(|error| anyhow!(error))
 }

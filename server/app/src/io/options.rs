@@ -46,6 +46,9 @@ pub struct Common {
     /// Neither read nor write cached vectors and results
     #[arg(long, global = true)]
     pub no_cache: bool,
+    /// Set by a command whose result is made for other people to read.
+    #[arg(skip)]
+    pub is_shared: bool,
 }
 
 impl Common {

@@ -24,13 +24,14 @@ pub struct Saved {
     pub added: usize,
     /// The new cases.
     cases: Vec<(String, bool)>,
+    skill: String,
 }
 
 impl Saved {
     /// What the file should read if it now reads `current`, which another writer may have changed.
     pub fn added_to(&self, current: &str) -> Result<String, String> {
         let format = Format::of(&self.path).unwrap_or(Format::Json);
-        suite::add_cases(current, format, &self.cases)
+        suite::add_cases(current, format, &self.skill, &self.cases)
             .map_err(|error| located(&self.path, current, &error))
     }
 }
@@ -57,8 +58,10 @@ pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, Strin
         is_new
     });
 
-    let usual = entry.suites.iter().find(|file| file.path.ends_with(NEW_FILE));
-    let mut saved = match usual.or(entry.suites.first()) {
+    let mut writable =
+        entry.suites.iter().filter(|file| file.suite.as_ref().is_ok_and(|suite| suite.can_add));
+    let usual = writable.clone().find(|file| file.path.ends_with(NEW_FILE));
+    let mut saved = match usual.or(writable.next()) {
         Some(file) => Saved {
             path: file.path.clone(),
             file: file.file.clone(),
@@ -66,6 +69,7 @@ pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, Strin
             text: String::new(),
             added: new.len(),
             cases: new,
+            skill: entry.skill.name.clone(),
         },
         None => Saved {
             path: format!(
@@ -77,6 +81,7 @@ pub fn add_tests(entry: &Entry, cases: &[(String, bool)]) -> Result<Saved, Strin
             text: String::new(),
             added: new.len(),
             cases: new,
+            skill: entry.skill.name.clone(),
         },
     };
     saved.text = saved.added_to(&saved.old)?;

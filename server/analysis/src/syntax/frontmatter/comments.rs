@@ -29,7 +29,10 @@ fn is_remark(before: &str, comment: &str) -> bool {
     let finished = before.trim_end().ends_with(['.', '!', '?', '。']);
     let set_apart = before.ends_with("  ") || before.ends_with('\t');
     let labelled = REMARKS.iter().any(|remark| said.starts_with(remark));
-    (labelled && (spaced || finished || said.starts_with(REMARKS[0])))
+    // "Finds #TODO notes. Use when…" goes on as prose.
+    let is_task = ["#TODO", "#FIXME", "#NOTE"].iter().any(|label| comment.starts_with(label))
+        && !comment.contains(". ");
+    (labelled && (spaced || finished || is_task || said.starts_with(REMARKS[0])))
         || (spaced && (finished || set_apart))
 }
 

@@ -87,9 +87,8 @@ impl Frontmatter {
     }
 }
 
-/// Reads a whole YAML file, by the rules that frontmatter is read by, if it is sound.
-pub(crate) fn read_document(text: &str) -> Result<Item, Problem> {
-    let span = mark_length(text)..text.len();
+/// Reads the YAML document in `span`, by the rules that frontmatter is read by, if it is sound.
+pub(crate) fn read_document(text: &str, span: Span) -> Result<Item, Problem> {
     reader::read(text, span.clone()).or_else(|problem| {
         if problem.is_refusal() || span.len() > fence::MAX_BYTES {
             return Err(problem);

@@ -2,37 +2,55 @@
 
 use itertools::Itertools;
 
-use super::shapes::{self, LABEL_KEYS, LABEL_WORDS, List, query_field, side};
+use super::shapes::{self, LABEL_KEYS, LABEL_WORDS, List, WINNER_KEY, member, query_field, side};
 use super::{Format, Suite, SuiteError, tree};
 use crate::base::span::Edit;
 use crate::syntax::frontmatter::lines::{line_at, line_end};
 use crate::syntax::frontmatter::{Item, Value};
 
-/// `text` with each case that it lacks. Every byte of it stays. Pass `""` for a new file.
+/// The keys under which an empty list is taken to be for cases.
+const LIST_KEYS: [&str; 4] = ["cases", "queries", "tests", "prompts"];
+
+/// `text` with each of `skill`'s cases that it lacks. Every byte of it stays. Pass `""` for a new
+/// file.
 pub fn add_cases(
     text: &str,
     format: Format,
+    skill: &str,
     cases: &[(String, bool)],
 ) -> Result<String, SuiteError> {
+    let old = Suite::parse(text, format)?;
+    if !matches!(format, Format::Json | Format::Yaml) || old.as_ref().is_some_and(|it| !it.can_add)
+    {
+        return Err(no_list());
+    }
+    let mut expected = old.map_or(0, |suite| suite.cases.len());
     let mut text = text.to_owned();
-    if format == Format::Json && tree::read(&text, format)?.value == Value::Null {
-        text.push_str("[]\n");
+    if format == Format::Json && tree::read(&text, format)?[0].value == Value::Null {
+        text.push_str(if text.is_empty() || text.ends_with('\n') { "[]\n" } else { "\n[]\n" });
     }
     for (query, label) in cases.iter().filter(|(query, _)| !query.trim().is_empty()) {
         // The first edit may only make the list that the second adds to.
         for round in 0.. {
-            let root = tree::read(&text, format)?;
-            let found = shapes::find(&root)?;
+            let documents = tree::read(&text, format)?;
+            let found = shapes::find(&documents)?;
             if found.cases.iter().any(|case| case.query == query.trim()) {
+                expected += usize::from(round > 0);
                 break;
             }
-            let file = File { text: &text, format, eol: line_end(&text) };
-            let edit = file.add(&root, &found.lists, query.trim(), *label).filter(|_| round < 2);
+            if round == 2 {
+                return Err(no_list());
+            }
+            let skill = found.skill.as_deref().unwrap_or(skill);
+            let file = File { text: &text, format, eol: line_end(&text), skill };
+            let edit = file.add(&documents[0], &found.lists, query.trim(), *label);
             text = edit.ok_or_else(no_list)?.apply(&text);
         }
     }
+    // With a YAML alias, one edit can change several lists.
+    let read_back = Suite::parse(&text, format)?.map_or(0, |suite| suite.cases.len());
     let has_cases = cases.iter().any(|(query, _)| !query.trim().is_empty());
-    if has_cases && Suite::parse(&text, format)?.is_none() {
+    if read_back != expected || (has_cases && read_back == 0) {
         return Err(no_list());
     }
     Ok(text)
@@ -53,6 +71,7 @@ struct File<'a> {
     text: &'a str,
     format: Format,
     eol: &'a str,
+    skill: &'a str,
 }
 
 impl File<'_> {
@@ -60,7 +79,9 @@ impl File<'_> {
         let eol = self.eol;
         let fits = |list: &&List| list.labelled_by.is_none_or(|(_, side)| side == label);
         if let Some(list) = lists.iter().find(fits) {
-            return Some(self.append(list, query, label));
+            // An empty list takes its keys from another.
+            let model = list.items.last().or_else(|| lists.iter().find_map(|it| it.items.last()));
+            return Some(self.append(list, model, query, label));
         }
         match (lists.first().and_then(|list| list.labelled_by), &root.value) {
             (Some((other, _)), _) => {
@@ -71,12 +92,19 @@ impl File<'_> {
             }
             (None, Value::List(items)) if items.is_empty() => {
                 let list = List { span: root.span.clone(), items, labelled_by: None };
-                Some(self.append(&list, query, label))
+                Some(self.append(&list, None, query, label))
+            }
+            (None, Value::Map(fields)) => {
+                let field = fields.iter().find(|field| {
+                    LIST_KEYS.contains(&field.key.as_str())
+                        && field.value == Value::List(Vec::new())
+                })?;
+                let list = List { span: field.value_span.clone(), items: &[], labelled_by: None };
+                Some(self.append(&list, None, query, label))
             }
             (None, Value::Null) => {
-                let fresh =
-                    line_at(self.text, self.text.len()).text.trim_matches('\u{feff}').is_empty();
-                let gap = if fresh { "" } else { eol };
+                let is_fresh_line = line_at(self.text, self.text.len()).is_blank();
+                let gap = if is_fresh_line { "" } else { eol };
                 let query = quoted(query);
                 let case = format!("{gap}- query: {query}{eol}  should_trigger: {label}{eol}");
                 Some(Edit::insert(self.text.len(), case))
@@ -106,16 +134,21 @@ impl File<'_> {
             let (words, _) = side(LABEL_WORDS, &field.value.scalar()?.text)?;
             Some(pair(&field.key, &quoted(words[usize::from(!label)])))
         });
-        let label =
-            as_flag.or(as_word).unwrap_or_else(|| pair("should_trigger", &label.to_string()));
+        let as_winner = model
+            .and_then(|model| member(model, WINNER_KEY))
+            .map(|_| pair(WINNER_KEY, &if label { quoted(self.skill) } else { "null".to_owned() }));
+        let label = as_flag
+            .or(as_word)
+            .or(as_winner)
+            .unwrap_or_else(|| pair("should_trigger", &label.to_string()));
         vec![pair(query_key.unwrap_or("query"), &quoted(query)), label]
     }
 
-    fn append(&self, list: &List, query: &str, label: bool) -> Edit {
+    fn append(&self, list: &List, model: Option<&Item>, query: &str, label: bool) -> Edit {
         let text = self.text;
         let eol = self.eol;
         let last = list.items.last();
-        let pairs = self.pairs(list, last.map(|item| &item.value), query, label);
+        let pairs = self.pairs(list, model.map(|item| &item.value), query, label);
         let inline =
             if pairs.is_empty() { quoted(query) } else { format!("{{{}}}", pairs.join(", ")) };
         let Some(last) = last else {
@@ -134,12 +167,8 @@ impl File<'_> {
         let line = line_at(text, last.span.start);
         let indent = line.indent();
         if !text[list.span.start..].starts_with('[') || !text[..list.span.end].ends_with(']') {
-            let case =
-                if pairs.is_empty() { inline } else { pairs.join(&format!("{eol}{indent}  ")) };
-            return Edit::insert(
-                line_at(text, last.span.end).end(),
-                format!("{eol}{indent}- {case}"),
-            );
+            return self
+                .append_to_block(last, &if pairs.is_empty() { vec![inline] } else { pairs });
         }
         let first_key = last.value.fields().first().map(|it| line_at(text, it.key_span.start));
         let case = match first_key.filter(|key| key.start > line.start) {
@@ -152,6 +181,43 @@ impl File<'_> {
         };
         let own_line = line.content().start == last.span.start;
         let gap = if own_line { [eol, indent].concat() } else { " ".into() };
-        Edit::insert(last.span.end, format!(",{gap}{case}"))
+        // A comment at the end of the line stays with the case that it is about.
+        let rest = last.span.end..line_at(text, last.span.end).end();
+        let after = text[rest.clone()].trim();
+        let comment = after.trim_start_matches(',').trim_start();
+        let is_comment = comment.starts_with("//")
+            || comment.starts_with('#')
+            || comment.starts_with("/*") && comment.find("*/") == Some(comment.len() - 2);
+        if !is_comment {
+            Edit::insert(last.span.end, format!(",{gap}{case}"))
+        } else if after.starts_with(',') {
+            Edit::insert(rest.end, format!("{eol}{indent}{case},"))
+        } else {
+            Edit::replace(rest.clone(), format!(",{}{eol}{indent}{case}", &text[rest]))
+        }
+    }
+
+    /// Adds a member made of `lines` after `last`, in a YAML list with dashes.
+    fn append_to_block(&self, last: &Item, lines: &[String]) -> Edit {
+        let eol = self.eol;
+        let first = line_at(self.text, last.span.start);
+        let mut dash = line_at(self.text, last.span.start);
+        while dash.start > 0 && !dash.text.trim_start().starts_with('-') {
+            let above = self.text[..dash.start].trim_end_matches(['\r', '\n']);
+            dash = line_at(self.text, above.len());
+        }
+        let outer = dash.indent();
+        let (opening, inner) = if dash.start == first.start {
+            let gap = dash.text.trim_start().get(1..).unwrap_or_default();
+            let gap = " ".repeat((gap.len() - gap.trim_start().len()).max(1));
+            (format!("-{gap}"), format!("{outer} {gap}"))
+        } else {
+            (format!("-{eol}{}", first.indent()), first.indent().to_owned())
+        };
+        let case = lines.join(&format!("{eol}{inner}"));
+        Edit::insert(
+            line_at(self.text, last.span.end).end(),
+            format!("{eol}{outer}{opening}{case}"),
+        )
     }
 }

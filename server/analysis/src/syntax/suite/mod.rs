@@ -3,14 +3,20 @@
 //! Every span here is a range of bytes in the file's decoded text.
 
 mod add;
+pub mod plugin_eval;
+mod promptfoo;
 mod shapes;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unread;
 
 pub use add::add_cases;
+pub use unread::why_unread;
 
 use crate::base::span::Span;
+use crate::syntax::frontmatter::Scalar;
 
 /// One request, and what should come of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,6 +25,26 @@ pub struct Case {
     pub should_trigger: bool,
     /// The query, inside any quotes.
     pub span: Span,
+    pub about: About,
+}
+
+/// The skill that a case is about.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum About {
+    /// The one that the file belongs to.
+    Owner,
+    /// The one with this name.
+    Skill(String),
+    /// The one with this name should fire, so the file's owner should not if it is another.
+    Winner(String),
+    /// Any whose call of Claude Code's Skill tool matches this regular expression.
+    Matching(String),
+}
+
+impl Case {
+    fn new(query: &Scalar, should_trigger: bool, about: About) -> Self {
+        Self { query: query.text.clone(), should_trigger, span: query.span(), about }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
@@ -26,12 +52,22 @@ pub struct Suite {
     pub cases: Vec<Case>,
     /// The skill that the file says it is for.
     pub skill: Option<String>,
+    /// Whether [`add_cases`] can write this format.
+    pub can_add: bool,
+    /// Why some of the file's cases were left out.
+    pub left_out: Option<SuiteError>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Json,
+    JsonLines,
     Yaml,
+    Csv,
+    /// The `prompt.md` of a [`plugin_eval`] case.
+    Prompt,
+    /// Never read, but tests in it get a warning.
+    Toml,
 }
 
 /// Why a trigger-test file can't be read or changed.
@@ -43,11 +79,17 @@ pub struct SuiteError {
 }
 
 impl Format {
-    /// The format that a file's extension promises.
+    /// The format that a file's name promises.
     pub fn of(file_name: &str) -> Option<Self> {
+        if file_name.rsplit('/').next() == Some(plugin_eval::PROMPT_FILE) {
+            return Some(Self::Prompt);
+        }
         match file_name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "json" | "jsonc" => Some(Self::Json),
             "yaml" | "yml" => Some(Self::Yaml),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "csv" | "tsv" => Some(Self::Csv),
+            "toml" => Some(Self::Toml),
             _ => None,
         }
     }
@@ -59,12 +101,16 @@ impl Suite {
         if !shapes::may_have_labels(text) {
             return Ok(None);
         }
-        let root = match tree::read(text, format) {
-            Ok(root) => root,
+        let documents = match tree::read(text, format) {
+            Ok(documents) => documents,
             Err(error) if shapes::looks_like_tests(text) => return Err(error),
             Err(_) => return Ok(None),
         };
-        let found = shapes::find(&root)?;
-        Ok((!found.cases.is_empty()).then_some(Self { cases: found.cases, skill: found.skill }))
+        let shapes::Found { mut cases, skill, lists, left_out } = shapes::find(&documents)?;
+        let can_add = matches!(format, Format::Json | Format::Yaml)
+            && !lists.is_empty()
+            && !cases.iter().any(|case| matches!(case.about, About::Skill(_)));
+        cases.extend(documents.iter().flat_map(|root| promptfoo::cases(&root.value)));
+        Ok((!cases.is_empty()).then_some(Self { cases, skill, can_add, left_out }))
     }
 }

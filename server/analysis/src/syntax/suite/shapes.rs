@@ -5,24 +5,33 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{Case, SuiteError};
+use super::{About, Case, SuiteError};
 use crate::base::span::Span;
 use crate::syntax::frontmatter::{Field, Item, Scalar, Value};
 
 // Keys and words match whatever their case, and with or without `_`, `-` and spaces.
-const QUERY_KEYS: &[&str] = &["query", "prompt", "q", "text", "input", "request", "user_prompt"];
+const QUERY_KEYS: &[&str] =
+    &["query", "prompt", "q", "text", "input", "request", "user_prompt", "question"];
 const SKILL_KEYS: &[&str] = &["skill_name", "skill"];
 /// Keys for a label or for a list: that of requests that should fire, and that of the others.
 pub(super) const LABEL_KEYS: &[[&str; 2]] = &[
     ["should_trigger", "should_not_trigger"],
     ["should_activate", "should_not_activate"],
     ["should_fire", "should_not_fire"],
+    ["should_trigger_prompts", "should_not_trigger_prompts"],
+    ["expected_trigger", "expected_no_trigger"],
 ];
 /// Keys whose value may be one of `LABEL_WORDS`, or a map with one of `NESTED_LABEL_KEYS`.
 const VERDICT_KEYS: &[&str] = &["expect", "expected", "label", "type", "kind"];
 const NESTED_LABEL_KEYS: &[&str] = &["triggers", "trigger", "triggered", "should_trigger"];
-pub(super) const LABEL_WORDS: &[[&str; 2]] =
-    &[["trigger", "no-trigger"], ["should_trigger", "should_not_trigger"]];
+pub(super) const LABEL_WORDS: &[[&str; 2]] = &[
+    ["trigger", "no-trigger"],
+    ["should_trigger", "should_not_trigger"],
+    ["fire", "no-fire"],
+    ["fire", "not-fire"],
+];
+/// The key that names the skill which should win a request.
+pub(super) const WINNER_KEY: &str = "expected_skill";
 /// Keys that only the record of a run has.
 const RESULT_KEYS: &[&str] =
     &["trigger_rate", "triggered", "did_trigger", "pass", "passed", "probability"];
@@ -53,6 +62,19 @@ fn lookup<'a>(value: &'a Value, keys: &[&str]) -> Option<(&'a Field, &'a Scalar)
     })
 }
 
+/// The value of a map's `key`.
+pub(super) fn member<'a>(map: &'a Value, key: &str) -> Option<&'a Value> {
+    map.fields().iter().find(|field| same_word(&field.key, key)).map(|field| &field.value)
+}
+
+pub(super) fn is_query_key(key: &str) -> bool {
+    QUERY_KEYS.iter().any(|known| same_word(known, key))
+}
+
+pub(super) fn is_record_of_a_run(cases: &[Item]) -> bool {
+    cases.iter().any(|case| lookup(&case.value, RESULT_KEYS).is_some())
+}
+
 pub(super) fn query_field(case: &Value) -> Option<&Field> {
     lookup(case, QUERY_KEYS).map(|(field, _)| field)
 }
@@ -60,7 +82,7 @@ pub(super) fn query_field(case: &Value) -> Option<&Field> {
 /// A quick test that spares most other files from being parsed.
 pub(super) fn may_have_labels(text: &str) -> bool {
     static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?i-u)trigger|should[_-]?(not[_-]?)?(activate|fire)|expected[_-]?skill")
+        Regex::new(r"(?i-u)trigger|should[ _-]?(not[ _-]?)?(activate|fire)|expected[ _-]?skill|skill-used|\b(no_)?fire\b")
             .unwrap()
     });
     WORDS.is_match(text)
@@ -79,7 +101,8 @@ pub(super) fn looks_like_tests(text: &str) -> bool {
     let [label, query, result] = &*PATTERNS;
     let two_lists =
         || label.find_iter(text).filter(|it| it.as_str().ends_with(['[', ' '])).count() > 1;
-    label.is_match(text) && (query.is_match(text) || two_lists()) && !result.is_match(text)
+    let has_labels = label.is_match(text) || text.contains("skill-used");
+    has_labels && (query.is_match(text) || two_lists()) && !result.is_match(text)
 }
 
 /// A list that holds cases.
@@ -95,12 +118,25 @@ pub(super) struct Found<'a> {
     pub cases: Vec<Case>,
     pub skill: Option<String>,
     pub lists: Vec<List<'a>>,
+    pub left_out: Option<SuiteError>,
 }
 
-pub(super) fn find(root: &Item) -> Result<Found<'_>, SuiteError> {
-    let skill = lookup(&root.value, SKILL_KEYS).map(|(_, name)| name.text.clone());
-    let mut found = Found { skill, ..Found::default() };
-    found.walk(&root.value, &root.span, 0)?;
+pub(super) fn find(documents: &[Item]) -> Result<Found<'_>, SuiteError> {
+    let stated = |root: &Item| lookup(&root.value, SKILL_KEYS).map(|(_, name)| name.text.clone());
+    let mut found = Found { skill: documents.iter().find_map(stated), ..Found::default() };
+    for root in documents {
+        let before = found.cases.len();
+        match query_field(&root.value) {
+            Some(query) if documents.len() > 1 => found.add_labelled(&root.value, query)?,
+            _ => {}
+        }
+        found.walk(&root.value, &root.span, 0)?;
+        if let Some(skill) = stated(root)
+            && found.skill.as_ref() != Some(&skill)
+        {
+            found.cases[before..].iter_mut().for_each(|it| it.about = About::Skill(skill.clone()));
+        }
+    }
     if found.skill.is_none() {
         let items = found.lists.iter().flat_map(|list| list.items);
         let names = items.map(|item| lookup(&item.value, SKILL_KEYS).map(|(_, name)| &name.text));
@@ -122,7 +158,7 @@ impl<'a> Found<'a> {
                     let items = field.value.items();
                     for item in items {
                         let query = query_field(&item.value).map_or(&item.value, |it| &it.value);
-                        self.add(query, label);
+                        self.add(query, label, About::Owner);
                     }
                     let span = field.value_span.clone();
                     let labelled_by = Some((field, label));
@@ -134,28 +170,44 @@ impl<'a> Found<'a> {
         Ok(())
     }
 
-    fn add(&mut self, query: &Value, should_trigger: bool) {
+    fn add(&mut self, query: &Value, should_trigger: bool, about: About) {
         if let Some(query) = query.scalar().filter(|query| !query.text.is_empty()) {
-            self.cases.push(Case { query: query.text.clone(), should_trigger, span: query.span() });
+            self.cases.push(Case::new(query, should_trigger, about));
         }
+    }
+
+    /// Adds a case that carries its own label, or names its winner.
+    fn add_labelled(&mut self, case: &Value, query: &Field) -> Result<(), SuiteError> {
+        if let Some(label) = label(case)? {
+            self.add(&query.value, label, About::Owner);
+            return Ok(());
+        }
+        match (member(case, WINNER_KEY), &self.skill) {
+            (Some(Value::Null), _) => self.add(&query.value, false, About::Owner),
+            (Some(Value::Scalar(winner)), Some(skill)) => {
+                self.add(&query.value, winner.text == *skill, About::Owner);
+            }
+            (Some(Value::Scalar(winner)), None) => {
+                self.add(&query.value, true, About::Winner(winner.text.clone()));
+            }
+            _ => self.left_out = self.left_out.take().or_else(|| unknown_word(case)),
+        }
+        Ok(())
     }
 
     /// Reads a list whose members carry their own labels.
     fn labelled_cases(&mut self, items: &'a [Item], span: &Span) -> Result<(), SuiteError> {
-        if items.iter().any(|item| lookup(&item.value, RESULT_KEYS).is_some())
-            || items.iter().all(|item| query_field(&item.value).is_none())
+        if is_record_of_a_run(items) || items.iter().all(|item| query_field(&item.value).is_none())
         {
             return Ok(());
         }
         let before = self.cases.len();
         for item in items {
-            match (self.label(&item.value)?, query_field(&item.value)) {
-                (Some(label), Some(query)) => self.add(&query.value, label),
-                (Some(_), None) => {
-                    let span = item.value.fields()[0].key_span.clone();
-                    return Err(SuiteError { span, message: "this case has no `query`".into() });
-                }
-                (None, _) => {}
+            if let Some(query) = query_field(&item.value) {
+                self.add_labelled(&item.value, query)?;
+            } else if label(&item.value)?.is_some() {
+                let span = item.value.fields()[0].key_span.clone();
+                return Err(SuiteError { span, message: "this case has no `query`".into() });
             }
         }
         if self.cases.len() > before {
@@ -163,37 +215,44 @@ impl<'a> Found<'a> {
         }
         Ok(())
     }
+}
 
-    fn label(&self, case: &Value) -> Result<Option<bool>, SuiteError> {
-        for field in case.fields() {
-            let (Some((_, positive)), Some(said)) =
-                (side(LABEL_KEYS, &field.key), field.value.scalar())
-            else {
-                continue;
-            };
-            let names_a_skill = said.text.contains(['-', ':']);
-            match said.flag() {
-                Some(flag) => return Ok(Some(flag == positive)),
-                None if names_a_skill => {}
-                None => {
-                    let message = format!("`{}` must be true or false", field.key);
-                    return Err(SuiteError { span: field.value_span.clone(), message });
-                }
+/// The complaint about a case whose expectation is one word that isn't a label.
+fn unknown_word(case: &Value) -> Option<SuiteError> {
+    let (field, word) = lookup(case, &["expect", "expected"])?;
+    let message = format!("`{}` must be `trigger` or `no-trigger`", field.key);
+    (!word.text.contains(' ')).then(|| SuiteError { span: field.value_span.clone(), message })
+}
+
+fn label(case: &Value) -> Result<Option<bool>, SuiteError> {
+    for field in case.fields() {
+        let (Some((_, positive)), Some(said)) =
+            (side(LABEL_KEYS, &field.key), field.value.scalar())
+        else {
+            continue;
+        };
+        let names_a_skill = said.text.contains(['-', ':']) || field.key.starts_with("expected");
+        match said.flag() {
+            Some(flag) => return Ok(Some(flag == positive)),
+            None if names_a_skill => {}
+            None => {
+                let message = format!("`{}` must be true or false", field.key);
+                return Err(SuiteError { span: field.value_span.clone(), message });
             }
         }
-        let verdicts = case.fields().iter();
-        let mut verdicts =
-            verdicts.filter(|it| VERDICT_KEYS.iter().any(|key| same_word(key, &it.key)));
-        let verdict = verdicts.find_map(|field| match field.value.scalar() {
-            // A `type` or `kind` of "trigger" says what is tested, not what should happen.
-            Some(word) if word.text == "trigger" && matches!(&*field.key, "type" | "kind") => None,
-            Some(word) => side(LABEL_WORDS, &word.text).map(|(_, label)| label),
-            None => lookup(&field.value, NESTED_LABEL_KEYS)?.1.flag(),
-        });
-        let winner = || {
-            let (_, winner) = lookup(case, &["expected_skill"])?;
-            Some(winner.text == *self.skill.as_ref()?)
-        };
-        Ok(verdict.or_else(winner))
     }
+    let verdicts = case.fields().iter();
+    let mut verdicts = verdicts.filter(|it| VERDICT_KEYS.iter().any(|key| same_word(key, &it.key)));
+    let verdict = verdicts.find_map(|field| match field.value.scalar() {
+        // A `type` or `kind` of "trigger" says what is tested, not what should happen.
+        Some(word)
+            if matches!(&*word.text, "trigger" | "fire")
+                && matches!(&*field.key, "type" | "kind") =>
+        {
+            None
+        }
+        Some(word) => side(LABEL_WORDS, &word.text).map(|(_, label)| label),
+        None => lookup(&field.value, NESTED_LABEL_KEYS)?.1.flag(),
+    });
+    Ok(verdict)
 }

@@ -73,7 +73,9 @@ impl FailOn {
     }
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.common.is_shared =
+        args.write_baseline.is_some() || matches!(args.format, Format::Sarif | Format::Github);
     let out = args.common.out.as_deref();
     let baseline = args.baseline.as_deref().map(baseline::read).transpose()?;
     let mut sources = Sources::gather(&args.common, &args.paths)?;

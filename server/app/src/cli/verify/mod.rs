@@ -89,7 +89,9 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    // The verdicts are committed.
+    args.common.is_shared = true;
     let asker = args.asker()?;
     let wanted = args.skills.iter().map(String::as_str).collect_vec();
     let (mut project, named) = Project::with_skills(&args.common, &wanted)?;

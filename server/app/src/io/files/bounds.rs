@@ -69,6 +69,12 @@ pub fn allowed_target(file: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
+/// Whether a link on the way to `file` leads out of the workspace.
+pub fn is_linked_out(file: &Path) -> bool {
+    let Ok(Route { real, links }) = Route::of(file) else { return false };
+    links.iter().any(|link| bounds().leaves_by(link, &real))
+}
+
 impl Bounds {
     /// Whether `target` is outside the workspace that holds `link`. Git's own folder is outside.
     fn leaves_by(&self, link: &Path, target: &Path) -> bool {

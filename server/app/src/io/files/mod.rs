@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use skill_analysis::trigger_tests::saving::Saved;
 use skill_analysis::{Encoding, encode};
 
-pub use self::bounds::{confine_to, forbid, remember_typed};
+pub use self::bounds::{confine_to, forbid, is_linked_out, remember_typed};
 use super::workspace;
 
 /// What a text file holds. A file that doesn't exist is empty.

@@ -5,6 +5,7 @@ mod installed;
 mod manifests;
 mod parse;
 mod paths;
+mod plugin_eval;
 mod read;
 mod scan;
 #[cfg(test)]
@@ -139,7 +140,7 @@ impl Workspace {
         let mut entries = self.scan.entries.clone();
         let open = self.open_skills.keys().map(|real| self.scan.ids.get(real).copied());
         let tested = self.open_suites.values().flat_map(|open| self.owners_of(open));
-        let changed: Vec<SkillId> = open.chain(tested).flatten().unique().collect();
+        let changed: Vec<SkillId> = open.flatten().chain(tested).unique().collect();
         for id in changed {
             entries[id] = self.entry(id);
         }
@@ -209,12 +210,19 @@ impl Workspace {
             None => self.open_suites.remove(&real),
         };
         let before = before.iter().flat_map(|before| self.owners_of(before));
-        owners.into_iter().chain(before).flatten().next().map(|id| self.entry(id))
+        owners.into_iter().chain(before).next().map(|id| self.entry(id))
     }
 
-    /// The skill that an open test file belongs to now, and the one that it belongs to on disk.
-    fn owners_of(&self, open: &OpenSuite) -> [Option<SkillId>; 2] {
-        [open.suite.as_ref(), self.scan.suite(&open.file)].map(|suite| self.scan.owner(suite?))
+    /// The skills that an open test file is about now, then those that it is about on disk.
+    fn owners_of(&self, open: &OpenSuite) -> Vec<SkillId> {
+        let both = open.suite.iter().chain(self.scan.suite(&open.file));
+        both.flat_map(|suite| self.scan.share(suite).files).map(|(id, _)| id).collect()
+    }
+
+    /// For an open test file, each skill's share of it and why any cases were left out.
+    pub fn open_tests(&self, file: &Path) -> Option<skill_analysis::SuiteShares> {
+        let suite = self.open_suites.get(&paths::real(file))?.suite.as_ref()?;
+        Some(self.scan.share(suite))
     }
 
     /// A scanned entry, with the buffers that bear on it.
@@ -228,7 +236,8 @@ impl Workspace {
         }
         for open in self.open_suites.values() {
             entry.suites.retain(|suite| suite.file != open.file);
-            entry.suites.extend(open.suite.clone().filter(|s| self.scan.owner(s) == Some(id)));
+            let shares = open.suite.iter().flat_map(|suite| self.scan.share(suite).files);
+            entry.suites.extend(shares.filter(|share| share.0 == id).map(|share| share.1));
         }
         entry.suites.sort_by(|a, b| a.path.cmp(&b.path));
         entry
@@ -274,6 +283,9 @@ impl Workspace {
         let name = paths::name(file);
         if name == "openai.yaml" || manifests::kind(file).is_some() || manifests::is_settings(file)
         {
+            return true;
+        }
+        if plugin_eval::is_part(file) {
             return true;
         }
         let path = paths::shown(&self.scope.root, file);

@@ -17,6 +17,7 @@ use super::filter::Excludes;
 use super::read::{FILE_LIMIT, Parsed, SKILL_LIMIT, read_text};
 use super::walk::{self, Base, Found, MOST_SKILLS, SkillPath};
 use super::{Scope, installed, manifests, parse, paths};
+use crate::io::files::is_linked_out;
 
 /// Up to this many broken links in one folder are each an unreadable skill.
 const MOST_BROKEN_LINKS: usize = 5;
@@ -141,6 +142,9 @@ impl Scan {
             let file = found.file.clone();
             let parsed = Parsed::refresh(before.manifests.get(&file), &file, FILE_LIMIT, |read| {
                 let (text, encoding) = read.map_err(|error| error.to_string())?;
+                if file.file_name() != found.real.file_name() && is_linked_out(&file) {
+                    return Err("a link to another kind of file, outside the workspace".to_owned());
+                }
                 let parse = |kind| Manifest::parse(kind, &paths::slashed(&file), &text);
                 let manifest = manifests::kind(&file).and_then(parse);
                 Ok(manifest.map(|it| Arc::new((it, Arc::new(Skill::data_file(&text, encoding))))))
@@ -289,7 +293,9 @@ impl Scan {
         };
         let files = files.into_iter().sorted_by_key(is_linked).unique_by(|file| file.1.clone());
         let read = |(file, real): (PathBuf, PathBuf)| {
-            let parsed = Parsed::refresh(before.suites.get(&file), &file, FILE_LIMIT, |read| {
+            let known =
+                if super::plugin_eval::is_part(&file) { None } else { before.suites.get(&file) };
+            let parsed = Parsed::refresh(known, &file, FILE_LIMIT, |read| {
                 let (text, encoding) = read.map_err(|error| error.to_string())?;
                 Ok(parse::suite(root, &file, text, encoding))
             });
@@ -299,8 +305,14 @@ impl Scan {
         for (file, real, parsed) in read {
             match &parsed.value {
                 Ok(Some(suite)) => {
-                    if let Some(id) = self.owner(suite) {
-                        self.entries[id].suites.push(suite.clone());
+                    let shares = self.share(suite);
+                    for (id, own) in shares.files {
+                        self.entries[id].suites.push(own);
+                    }
+                    for warning in shares.warnings {
+                        let line =
+                            skill_analysis::Position::of(&suite.text, warning.span.start).line;
+                        self.problems.push(format!("{}:{}: {warning}", suite.path, line + 1));
                     }
                 }
                 Ok(None) => {}
@@ -319,9 +331,8 @@ impl Scan {
         self.suites.get(file)?.value.as_ref().ok()?.as_ref()
     }
 
-    pub fn owner(&self, file: &SuiteFile) -> Option<SkillId> {
-        let stated = file.suite.as_ref().ok().and_then(|suite| suite.skill.as_deref());
-        self.owners.owner(&file.path, stated)
+    pub fn share(&self, file: &Arc<SuiteFile>) -> skill_analysis::SuiteShares {
+        self.owners.share(&self.entries, file)
     }
 }
 

@@ -246,7 +246,10 @@ impl Visit {
         if SKIPPED.contains(&name) && !path.join(SKILL_FILE).is_file() {
             return None;
         }
-        if self.base.shallow && self.path != self.base.folder && !(in_skill && name == "evals") {
+        if self.base.shallow
+            && self.path != self.base.folder
+            && !(in_skill && ["evals", "tests"].contains(&name))
+        {
             return None;
         }
         let (zone, ignores) = if is_host_skills(&path) {

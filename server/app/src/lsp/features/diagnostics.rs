@@ -27,10 +27,10 @@ const REVIEW: &str = "review";
 
 /// The diagnostics of one open document.
 pub fn of_document(snapshot: &Snapshot, open: &Arc<Open>) -> Vec<Diagnostic> {
-    let Some((snapshot, id)) = snapshot.for_document(open) else { return Vec::new() };
     if !open.is_skill {
-        return of_tests(&snapshot, id, &open.file);
+        return of_test_file(snapshot, open);
     }
+    let Some((snapshot, id)) = snapshot.for_document(open) else { return Vec::new() };
     let mut findings = snapshot.analysis.findings(id);
     if !snapshot.indexed {
         // Alone, a skill can only be judged on its form.
@@ -115,10 +115,30 @@ pub fn trials(cx: &Context<'_>, file: &SuiteFile) -> Vec<(Span, Trial)> {
         .collect()
 }
 
-fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
+/// Why cases are left out, and the results for each skill that the file is about.
+fn of_test_file(snapshot: &Snapshot, open: &Arc<Open>) -> Vec<Diagnostic> {
+    let Some(shares) = snapshot.workspace.open_tests(&open.file) else { return Vec::new() };
     if !snapshot.indexed {
         return Vec::new();
     }
+    let mut diagnostics = Vec::new();
+    for warning in &shares.warnings {
+        let range = convert::text_range(&open.text, &warning.span);
+        diagnostics.push(diagnostic(range, Severity::High, TRIGGER_TEST, &warning.message));
+    }
+    if let Some((_, share)) = shares.files.first()
+        && let Some((snapshot, _)) = snapshot.for_document(open)
+    {
+        for id in snapshot.analysis.ids() {
+            if snapshot.analysis.entry(id).suites.iter().any(|suite| suite.file == share.file) {
+                diagnostics.extend(of_tests(&snapshot, id, &open.file));
+            }
+        }
+    }
+    diagnostics
+}
+
+fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
     let cx = Context::new(&snapshot.analysis, id);
     let Some(file) = suite(&cx, file) else { return Vec::new() };
     if let Err(error) = &file.suite {

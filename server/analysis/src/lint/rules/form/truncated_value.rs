@@ -87,8 +87,9 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     let Some((field, scalar, hash)) = cut(cx).find(|(.., hash)| *hash == finding.span.start) else {
         return Vec::new();
     };
-    // `#204` is surely text; `# more words` might be a comment after all.
-    let safe = !cx.skill.source.head()[hash..].starts_with("# ");
+    // `#204` is surely text; `# more words` or `#todo more` might be a comment after all.
+    let cut = cx.skill.source.head()[hash..].to_lowercase();
+    let safe = !["# ", "#todo", "#fixme", "#note"].iter().any(|start| cut.starts_with(start));
     offer(cx, safe, "Quote the value", set(cx, &field.key, &scalar.text))
 }
 

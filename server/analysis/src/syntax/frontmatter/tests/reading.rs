@@ -142,6 +142,7 @@ fn text_cut_by_a_hash_is_restored_but_comments_are_not() {
         ("Writes C# code", "Writes C# code", false),
         ("Counts stock. # keep this short", "Counts stock.", false),
         ("Counts stock # TODO say more", "Counts stock", false),
+        ("Counts stock #TODO say more", "Counts stock", false),
     ] {
         let parsed = Frontmatter::parse(&file(&format!("description: {written}")));
         let scalar = parsed.text("description").unwrap();

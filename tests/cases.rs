@@ -32,16 +32,23 @@ struct Case {
 #[serde(default, deny_unknown_fields)]
 struct Pattern {
     rule: Option<String>,
+    /// Any of these, if there are some.
+    rules: Vec<String>,
     /// The skill's folder.
     skill: Option<String>,
     line: Option<u64>,
+    /// High or critical.
     loud: bool,
+    /// Medium or more.
+    shown: bool,
 }
 
 impl Pattern {
     fn matches(&self, found: &Value) -> bool {
         let folder = Path::new(found["path"].as_str().unwrap()).parent().unwrap();
         self.rule.as_ref().is_none_or(|rule| found["rule"] == *rule)
+            && (self.rules.is_empty() || self.rules.iter().any(|rule| found["rule"] == *rule))
+            && (!self.shown || found["severity"] != "low")
             && self.skill.as_ref().is_none_or(|skill| folder.ends_with(skill))
             && self.line.is_none_or(|line| found["range"]["start"]["line"] == line)
             && (!self.loud || found["severity"] == "high" || found["severity"] == "critical")
@@ -136,4 +143,49 @@ cases! {
     chinese_near_copy
     templated_siblings
     host_mirrors
+    named_like_bundled_skill
+    everyday_words_in_names
+    command_stub_hides_skill
+    marketplace_omits_skill
+    plugin_list_omits_category
+    manifest_path_without_dot
+    manifest_path_is_file
+    manifest_lists_missing_skill
+    strict_false_beside_plugin_json
+    plugin_root_is_the_skill
+    flat_markdown_in_skills_folder
+    child_skill_under_skill
+    upload_with_two_skill_files
+    meant_and_escaped_placeholders
+    bang_after_a_letter
+    manual_only_ignored_by_codex
+    manual_only_in_one_host_of_two
+    colon_under_codex
+    two_bracket_argument_hint
+    argument_hint_is_a_list
+    unescaped_inner_quotes
+    comment_above_frontmatter
+    two_frontmatter_blocks
+    plugin_prefix_in_name
+    tag_in_description_on_upload
+    agent_without_fork
+    occasion_under_own_key
+    two_terse_twins
+    broad_sibling_claims_monitoring
+    japanese_next_and_status
+    bare_verbs_as_triggers
+    format_skill_claims_content_words
+    reference_lives_at_plugin_root
+    script_at_repository_root
+    path_relative_to_paths_field
+    version_key_in_plugin_skill
+    flow_list_in_metadata
+    two_bracket_hint_in_claude_code
+    angle_and_bracket_hint_in_claude_code
+    disjoint_paths
+    skill_switched_off
+    command_is_a_rival
+    handoff_to_command_or_built_in
+    link_in_indented_code
+    dashes_end_frontmatter
 }

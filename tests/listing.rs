@@ -152,6 +152,7 @@ fn a_built_in_is_a_rival_with_no_file() {
     let overlap = diagnostics(&report, "overlap")[0];
     assert!(overlap["message"].as_str().unwrap().contains("`code-review` comes with Claude Code"));
     assert_eq!((&overlap["related"], report["skills"].as_array().unwrap().len()), (&json!([]), 2));
+    assert!(overlap["severity"] == "high" && diagnostics(&report, "duplicate-trigger").is_empty());
     for command in ["review", "rewrite", "audit", "test"] {
         let outcome = sandbox.run(&[command, "code-review"]);
         assert!(outcome.code == 2 && outcome.stderr.contains("has no file"), "{}", outcome.stderr);

@@ -119,12 +119,11 @@ fn offered_by(entry: &Entry, in_use: HostSet) -> HostSet {
     };
     // Where its own hosts hide it, it competes only on a host that is known to be in use.
     let is_hidden = entry.manual_only() || place.hosts.iter().any(is_off);
-    let is_manual_anywhere = entry.is_manual_on(Host::Spec);
-    if place.hosts.is_empty() && is_manual_anywhere {
+    if place.hosts.is_empty() && entry.manual_only() {
         return HostSet::NONE;
     }
     let hosts = if is_hidden { hosts.intersection(in_use) } else { hosts };
-    hosts.filter(|host| !(is_manual_anywhere && entry.is_manual_on(host)) && !is_off(host))
+    hosts.filter(|host| !entry.is_manual_on(host) && !is_off(host))
 }
 
 /// The hosts that come to a file in this place.

@@ -13,10 +13,11 @@ impl Library {
         if places.iter().any(|place| place.kind == EntryKind::BuiltIn) {
             return !places[0].hosts.intersects(places[1].hosts);
         }
-        if let [Some(a), Some(b)] = places.map(subproject) {
-            if paths::below(a, b).is_none() && paths::below(b, a).is_none() {
-                return true;
-            }
+        if let [Some(a), Some(b)] = places.map(subproject)
+            && paths::below(a, b).is_none()
+            && paths::below(b, a).is_none()
+        {
+            return true;
         }
         let waits = |place: &&Place| {
             let is_read = place.hosts.iter().all(|host| host.reads("paths"));

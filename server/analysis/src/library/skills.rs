@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::Config;
 use super::requests::{OwnRequest, own_requests};
-use super::{Entry, Installs, SkillId};
+use super::{Entry, EntryKind, Installs, SkillId};
 use crate::base::text;
 use crate::syntax::skill::Skill;
 
@@ -38,7 +38,9 @@ struct Member {
 
 impl Member {
     fn new(entry: Entry) -> Self {
-        let shown = entry.skill.as_listed().listing.len();
+        // A built-in's phrases are this project's, and not ones that its host claims.
+        let is_built_in = entry.kind() == EntryKind::BuiltIn;
+        let shown = if is_built_in { 0 } else { entry.skill.as_listed().listing.len() };
         let triggers = entry.skill.parts.triggers.iter().take_while(|it| it.span.end <= shown);
         let trigger_keys = triggers.map(|trigger| text::normalise(&trigger.text)).collect();
         Self { entry, trigger_keys, requests: OnceLock::new() }

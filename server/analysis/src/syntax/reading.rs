@@ -122,6 +122,15 @@ impl Skill {
         Some(dashes..dashes + 3)
     }
 
+    /// The folders that its `paths` start in: `src` for `src/**/*.py`.
+    pub fn scope_folders(&self) -> Vec<&str> {
+        let starts = path_globs(&self.frontmatter).into_iter().filter_map(|glob| {
+            let plain = glob.split(['*', '?', '[', '{']).next()?;
+            Some(plain.rsplit_once('/')?.0.trim_start_matches('/'))
+        });
+        starts.collect()
+    }
+
     fn check_file(&self, parser: &Parser) -> Result<(), Refusal> {
         if let Some(limit) = parser.largest_file.filter(|&limit| self.bytes > limit) {
             return Err(Refusal::TooLarge { limit });

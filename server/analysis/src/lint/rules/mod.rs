@@ -14,6 +14,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::base::severity::Severity;
 use crate::library::EntryKind;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
@@ -115,11 +116,12 @@ impl Rule {
         }
         let kept = shelved::temper(cx, (self.check)(cx))
             .into_iter()
-            .filter(|finding| !cx.silences(self.id, finding.rival));
+            .filter(|finding| !cx.silences(self.id, finding.rival))
+            .map(|finding| with_rival_explained(cx, finding));
         kept.map(|finding| Finding {
             rule: self.id,
             severity: level.flatten().unwrap_or(finding.severity),
-            ..with_rival_explained(cx, finding)
+            ..finding
         })
         .collect()
     }
@@ -138,13 +140,15 @@ impl Rule {
     }
 }
 
-/// Says that a finding's rival comes with a host. Such a rival has no file to point at.
+/// Says that a finding's rival comes with a host. Such a rival has no file to point at. It is
+/// scored by our own account of it, so the finding is never critical.
 fn with_rival_explained(cx: &Context<'_>, mut finding: Finding) -> Finding {
     let is_built_in = |id| cx.analysis.entry(id).kind() == EntryKind::BuiltIn;
     finding.related.retain(|related| !is_built_in(related.skill));
     if let Some(rival) = finding.rival.filter(|&rival| is_built_in(rival)) {
         let host = cx.analysis.main_host(rival);
         finding.message += &format!(" `{}` comes with {host}.", cx.name_of(rival));
+        finding.severity = finding.severity.min(Severity::High);
     }
     finding
 }

@@ -4,7 +4,7 @@ use std::{fs, io, panic, path::Path, sync::Arc};
 
 use itertools::Itertools;
 use skill_analysis::suite::{self, Format, Suite, SuiteError};
-use skill_analysis::{Encoding, EntryKind, Place, Skill, SuiteFile, is_skill_file_name};
+use skill_analysis::{Encoding, EntryKind, Place, Setting, Skill, SuiteFile, is_skill_file_name};
 
 use super::{manifests, paths, plugin_eval};
 use crate::io::files;
@@ -74,7 +74,8 @@ pub fn suite(root: &Path, file: &Path, text: String, encoding: Encoding) -> Opti
 
 /// The skill's references that lead nowhere, from its folder or from any above it up to `top`.
 ///
-/// Authors also write paths from the plugin's or the repository's folder, and agents find those.
+/// Authors also write paths from the plugin's or the repository's folder, or from the one that
+/// `paths` names, and agents find those.
 pub fn missing(skill: &Skill, place: &Place, file: &Path, top: &Path) -> Vec<String> {
     if place.kind == EntryKind::Manifest {
         return manifests::missing(file, skill.source.head());
@@ -82,5 +83,13 @@ pub fn missing(skill: &Skill, place: &Place, file: &Path, top: &Path) -> Vec<Str
     let own = paths::parent(file);
     let folders = || own.ancestors().take_while(|at| *at == own || at.starts_with(top));
     let references = skill.body.references.iter().map(|reference| &reference.text).unique();
-    references.filter(|to| !folders().any(|at| at.join(to).exists())).cloned().collect()
+    let scoped = skill.scope_folders().into_iter().map(|folder| top.join(folder)).collect_vec();
+    let exists = |to: &str| {
+        // An installed plugin is outside the project, so an agent looks only beside the skill.
+        if place.setting == Setting::Plugin && to.starts_with("references/") {
+            return own.join(to).exists();
+        }
+        folders().chain(scoped.iter().map(|at| &**at)).any(|at| at.join(to).exists())
+    };
+    references.filter(|to| !exists(to)).cloned().collect()
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Sandbox, diagnostics, repository, skill_text};
+use crate::verify;
 
 pub const TIDES: &str =
     "Looks up tide times for a harbour. Use when someone asks for high or low water.";
@@ -107,12 +108,88 @@ fn making_the_top_edits_raises_health_as_predicted_and_breaks_up_clusters() {
 }
 
 #[test]
+fn an_edit_that_needs_quotes_is_shown_as_yaml() {
+    let sandbox = Sandbox::new();
+    for (name, job) in [
+        ("changelog", "Turns merged pull requests into a changelog entry"),
+        ("release-notes", "Writes release notes for customers from merged pull requests"),
+    ] {
+        let description = format!(
+            "{job}. Use when user says \"update the {name}\", \"what changed since the last release\"."
+        );
+        sandbox.write(
+            format!("{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: {description}\n---\n"),
+        );
+    }
+    let report = sandbox.json(&["report", OFF]);
+    let yaml = text(&report["top_edits"][0]["changes"][0]["lines"]["after"]);
+    assert!(yaml.starts_with("description: '"), "{yaml}");
+    for format in ["text", "markdown"] {
+        let shown = sandbox.run(&["report", OFF, "--format", format]).stdout;
+        assert!(shown.contains(yaml), "{shown}");
+    }
+}
+
+#[test]
 fn against_names_a_file_that_is_no_report() {
     let sandbox = twins();
     sandbox.write("check.json", sandbox.json(&["check", OFF]).to_string());
     let outcome = sandbox.run(&["report", OFF, "--against", "check.json"]);
     assert_eq!(outcome.code, 2);
     assert!(outcome.stderr.contains("check.json is not the output of `report --format json`"));
+}
+
+#[test]
+fn against_reads_a_page_and_follows_a_root_that_moved() {
+    let sandbox = twins();
+    sandbox.run(&["report", OFF, "--format", "html", "--out", "old.html"]);
+    let report = sandbox.json(&["report", OFF, "--root", "skills", "--against", "old.html"]);
+    assert_eq!(report["library"]["name"], "skills");
+    assert_eq!(report["skills"][0]["path"], "bread/SKILL.md");
+    for key in ["warnings", "pairs", "skills"] {
+        assert_eq!(report["comparison"][key], json!([]), "{key}");
+    }
+
+    sandbox.write("other.html", "<!doctype html><p>Hello");
+    let outcome = sandbox.run(&["report", OFF, "--against", "other.html"]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("other.html is not the output"));
+}
+
+#[test]
+fn against_warns_of_another_library() {
+    let sandbox = team();
+    sandbox.write("old.json", twins().json(&["report", OFF]).to_string());
+    let compare = || sandbox.run(&["report", OFF, "--against", "old.json", "--format=json"]);
+    let outcome = compare();
+    assert!(outcome.stderr.contains("no skill in common"), "{}", outcome.stderr);
+    let comparison = &outcome.json()["comparison"];
+    assert_eq!((list(&comparison["warnings"]).len(), &comparison["pairs"]), (1, &json!([])));
+
+    sandbox.skill("bread", BREAD);
+    assert!(compare().stderr.contains("only 1 skill in common, of 3 then and 27 now"));
+}
+
+#[test]
+fn a_failure_is_a_hint_until_it_is_judged() {
+    let failure = |report: &Value, query: &str| {
+        let found = list(&report["failures"]).iter().find(|failure| failure["query"] == query);
+        found.map(|failure| json!([failure["evidence"], failure["verified"]]))
+    };
+    let sandbox = verify::harbour();
+    let report = sandbox.json(&["report"]);
+    assert_eq!(failure(&report, verify::OBLIQUE), Some(json!(["predicted", false])));
+    let shown = sandbox.run(&["report"]).stdout;
+    assert!(shown.contains("0 failing, and 1 unverified hint"), "{shown}");
+    assert!(!shown.contains("Trigger tests that fail"), "{shown}");
+
+    let sandbox = verify::verified();
+    let report = sandbox.json(&["report"]);
+    assert_eq!(failure(&report, verify::OBLIQUE), None);
+    assert_eq!(failure(&report, verify::LOST), Some(json!(["judged", true])));
+    assert_eq!(report["verified"]["tests_judged"], 4);
+    let shown = sandbox.run(&["report"]).stdout;
+    assert!(shown.contains("which goes to `currents` (judged)."), "{shown}");
 }
 
 #[test]

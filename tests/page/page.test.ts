@@ -31,7 +31,9 @@ test("the keyboard alone reaches a pair, and comes back to its cell", async () =
   await page.keyboard.press("/");
   await page.keyboard.type("conventional");
   const focused = () => page.locator(":focus").getAttribute("aria-label");
-  for (const key of ["Tab", "Tab", "Tab"]) await page.keyboard.press(key);
+  for (let stops = 0; stops < 8 && !(await focused())?.includes("overlap"); stops++) {
+    await page.keyboard.press("Tab");
+  }
   assert.match((await focused()) ?? "", /^commit-message and git-commit: overlap \d+/);
   for (const key of ["ArrowDown", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   assert.equal(await page.locator("dialog h2").textContent(), "commit-message and git-commit");
@@ -49,7 +51,7 @@ test("search, filters and a picked row narrow every section", async () => {
 
   await page.getByRole("searchbox").fill("");
   await page.getByLabel("Overlap", { exact: true }).selectOption("50");
-  const scores = await page.locator("#heatmap td[aria-label]").allTextContents();
+  const scores = await page.locator("#heatmap td[aria-label]:not(.filtered)").allTextContents();
   assert.ok(scores.length > 0 && scores.every((score) => Number(score) > 50));
 
   await page.getByRole("rowheader", { name: "pr-review" }).click();
@@ -58,12 +60,14 @@ test("search, filters and a picked row narrow every section", async () => {
   assert.equal(await page.locator("#heatmap .empty").textContent(), "No pairs.");
 });
 
-test("the theme follows the system until it is switched", async () => {
+test("the theme follows the system until it is switched, and a reload keeps the choice", async () => {
   const { page } = await open(browser, team, { colorScheme: "dark" });
   const ground = () =>
     page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
   assert.equal(await ground(), "rgb(17, 20, 25)");
   await page.getByRole("button", { name: "Light / dark" }).click();
+  assert.equal(await ground(), "rgb(245, 246, 248)");
+  await page.reload();
   assert.equal(await ground(), "rgb(245, 246, 248)");
 });
 
@@ -99,6 +103,8 @@ test("the page of 3,000 skills is as small as any, and finds each of them", asyn
     (await page.locator(".pager span").textContent()) ?? "",
     /^Skills 31 to 60 of 3,000/,
   );
+  await page.reload();
+  assert.match((await page.locator(".pager span").textContent()) ?? "", /^Skills 31 to 60/);
   await page.getByRole("searchbox").fill("tool-2999");
   await page.locator("#heatmap td[aria-label]").first().click();
   assert.equal(await page.locator("dialog h2").textContent(), "tool-2998 and tool-2999");

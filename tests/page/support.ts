@@ -1,9 +1,9 @@
 /** Makes a report page with the real binary, and opens it in Chromium. */
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
@@ -20,19 +20,41 @@ export function teamLibrary(): Skills {
   return [...text.matchAll(/^([\w-]+): (.+)$/gm)].map(([, name, rest]) => [name!, rest!]);
 }
 
+/** A new workspace of these files. */
+export function workspace(files: Record<string, string>): string {
+  const root = join(mkdtempSync(join(scratch, "library-")), "team-skills");
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+  return root;
+}
+
+export function skillFiles(skills: Skills, under = "skills"): Record<string, string> {
+  const files = skills.map(([name, description], at): [string, string] => [
+    `${under}/${/^[\w-]+$/.test(name) ? name : `odd-${at}`}/SKILL.md`,
+    `---\nname: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}\n---\n`,
+  ]);
+  return Object.fromEntries(files);
+}
+
+/** What a command prints. Status 1, for findings, is no error. */
+export function run(root: string, ...args: string[]): string {
+  const options = { cwd: root, encoding: "utf8", timeout: 300_000 } as const;
+  const { status, stdout, stderr } = spawnSync(serverBinary(), [...args, "--root", root], options);
+  if (status !== 0 && status !== 1) throw new Error(`${args[0]} failed: ${stderr}`);
+  return stdout;
+}
+
+/** The address of a workspace's page. */
+export function reportOn(root: string, ...flags: string[]): string {
+  run(root, "report", "--format", "html", "--out", "report.html", ...flags);
+  return pathToFileURL(join(root, "report.html")).href;
+}
+
 /** The address of the page for a workspace of these skills. */
 export function report(skills: Skills, semantic: "off" | "required"): string {
-  const root = mkdtempSync(join(scratch, "library-"));
-  for (const [at, [name, description]] of skills.entries()) {
-    const folder = join(root, "skills", /^[\w-]+$/.test(name) ? name : `odd-${at}`);
-    const head = `name: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}`;
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "SKILL.md"), `---\n${head}\n---\n`);
-  }
-  const out = join(root, "report.html");
-  const flags = ["--root", root, "--semantic", semantic, "--format", "html", "--out", out];
-  execFileSync(serverBinary(), ["report", ...flags]);
-  return pathToFileURL(out).href;
+  return reportOn(workspace(skillFiles(skills)), "--semantic", semantic);
 }
 
 /** `faults` gathers every script error, broken policy, pop-up and request for anything else. */
@@ -42,6 +64,7 @@ export async function open(
   options: BrowserContextOptions = {},
 ): Promise<{ page: Page; faults: string[] }> {
   const page = await browser.newPage(options);
+  page.setDefaultTimeout(15_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => faults.push(message.text()));
@@ -49,7 +72,10 @@ export async function open(
     faults.push(dialog.message());
     void dialog.dismiss();
   });
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url() !== url.split("#")[0] && faults.push(request.url()),
+  );
   await page.goto(url);
   return { page, faults };
 }

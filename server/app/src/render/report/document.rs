@@ -6,18 +6,23 @@ use skill_analysis::report::advice;
 use skill_analysis::{Budget, Finding, Level, Origin, RuleId, Severity, SkillId};
 
 use super::against::Comparison;
+use super::evidence::{Failure, Verified};
+use super::library::Library;
 use crate::render::check::json::Pair;
 
 /// A skill is always given by its `path`, which is unique.
 #[derive(Serialize)]
 pub struct Document<'a> {
     pub version: u32,
+    pub library: Option<Library>,
     pub semantic: bool,
     pub health: f64,
     pub totals: Totals,
+    pub verified: Verified,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
     pub top_edits: Vec<TopEdit<'a>>,
+    pub failures: Vec<Failure<'a>>,
     pub conflicts: Vec<Conflict<'a>>,
     pub duplicate_triggers: Vec<DuplicateTrigger<'a>>,
     pub clusters: Vec<Cluster<'a>>,
@@ -33,6 +38,9 @@ pub struct Totals {
     /// Copies included.
     pub files: usize,
     pub findings: Counts,
+    /// How many of the low findings are hints, which cost no health.
+    #[serde(default)]
+    pub hints: usize,
     pub pairs: PairCounts,
     pub clusters: usize,
     pub clustered_skills: usize,
@@ -74,7 +82,7 @@ pub struct Merge<'a> {
 #[derive(Serialize)]
 pub struct Change<'a> {
     pub path: &'a str,
-    /// The whole lines of the file that change.
+    /// The whole fields of the frontmatter that change, as YAML.
     pub lines: Rewording,
     /// The description, with `when_to_use` on a line of its own. Absent when it stays the same.
     pub listing: Option<Rewording>,
@@ -90,6 +98,8 @@ pub struct Rewording {
 pub struct Conflict<'a> {
     #[serde(flatten)]
     pub pair: Pair<'a>,
+    /// It has a verdict that no longer decides.
+    pub stale: bool,
     pub needs_both_plugins: bool,
     pub advice: Advice<'a>,
     /// Worked out for the worst conflicts only.

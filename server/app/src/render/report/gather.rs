@@ -14,6 +14,8 @@ use super::document::{
     Advice, Ambiguous, Change, Cluster, Conflict, Counts, Document, DuplicateTrigger, Heatmap,
     Merge, PairCounts, Resolution, Rewording, RuleCount, Skill, TopEdit, Totals,
 };
+use super::evidence;
+use super::library::Library;
 use crate::io::output::{self, JSON_VERSION};
 use crate::render::check::json::Pair;
 
@@ -32,10 +34,12 @@ impl<'a> Document<'a> {
         let paths = |ids: &[SkillId]| ids.iter().copied().map(path).collect_vec();
 
         let pairs = |band| contests.iter().filter(|contest| contest.band == band).count();
+        let findings = || counted.iter().flat_map(|found| &found.findings);
         let totals = Totals {
             skills: counted.len(),
             files: assessments.len(),
-            findings: Counts::of(counted.iter().flat_map(|found| &found.findings)),
+            findings: Counts::of(findings()),
+            hints: findings().filter(|finding| is_hint(finding)).count(),
             pairs: PairCounts {
                 critical: pairs(Band::Critical),
                 fail: pairs(Band::Fail),
@@ -69,11 +73,16 @@ impl<'a> Document<'a> {
             worst_overlap: cluster.worst,
             keywords: cluster.keywords,
         });
+        let ids = counted.iter().map(|found| found.id).collect_vec();
+        let (verified, failures) = evidence::of(analysis, &ids);
         Self {
             version: JSON_VERSION,
+            library: ids.first().map(|&id| Library::of(analysis.entry(id))),
             semantic: analysis.embedder().available(),
             health: to_places(health.unwrap_or_default(), 2),
             totals,
+            verified,
+            failures,
             comparison: None,
             top_edits: top_edits.collect(),
             conflicts: conflicts(analysis, &contests, resolved),
@@ -92,7 +101,9 @@ fn conflicts<'a>(
     contests: &[Contest],
     resolved: usize,
 ) -> Vec<Conflict<'a>> {
-    let shown = contests.iter().filter(|contest| contest.is_shown).collect_vec();
+    let verdict = |contest: &Contest| analysis.pair_verdict(contest.a, contest.b);
+    let is_listed = |contest: &&Contest| contest.is_shown || verdict(contest).fresh().is_some();
+    let shown = contests.iter().filter(is_listed).collect_vec();
     let bar = output::progress_bar("Trying new wording", shown.len().min(resolved));
     // The costly ones are all at the start, so they are shared out one at a time.
     let conflicts = shown.par_iter().with_max_len(1).enumerate().map(|(rank, contest)| {
@@ -103,6 +114,7 @@ fn conflicts<'a>(
         let resolution = (rank < resolved).then(|| Resolution::new(analysis, contest));
         bar.inc(resolution.is_some().into());
         Conflict {
+            stale: verdict(contest).is_stale(),
             needs_both_plugins: conflict.needs_both_plugins,
             advice: Advice { action, confidence, reason, merge },
             resolution,

@@ -8,12 +8,16 @@ use skill_analysis::rules::heuristics::is_hint;
 use skill_analysis::{Analysis, Severity, Span, rarity, text};
 
 use super::document::{Document, Skill};
+use super::items::Names;
 
 const STYLE: &str = include_str!("page/page.css");
 const SCRIPT: &str = include_str!("page/page.generated.js");
 
+/// What the page's data follows. `--against` finds it by this too.
+pub const DATA_TAG: &str = r#"<script type="application/json" id="data">"#;
+
 /// How many of one skill's findings the page lists.
-const FINDINGS: usize = 12;
+const FINDINGS: usize = 20;
 
 /// Words that are more common than this aren't worth marking.
 const RARE: f32 = 0.28;
@@ -28,6 +32,8 @@ struct Data<'a> {
 
 #[derive(Serialize)]
 struct Text<'a> {
+    /// Its name, and more where another skill has that name too.
+    label: String,
     listing: &'a str,
     /// The words and triggers that it claims. Two with the same key are shared.
     words: Vec<Mark>,
@@ -40,7 +46,8 @@ type Mark = [usize; 3];
 
 pub fn page(analysis: &Analysis, report: &Document<'_>) -> String {
     let mut keys = FxHashMap::default();
-    let texts = report.skills.iter().map(|skill| Text::new(analysis, skill, &mut keys)).collect();
+    let names = Names::new(&report.skills);
+    let texts = report.skills.iter().map(|it| Text::new(analysis, it, &names, &mut keys)).collect();
     let data = serde_json::to_string(&Data { report, texts }).unwrap_or_default();
     // With no `<`, nothing in the data can end its element.
     let data = data.replace('<', "\\u003c");
@@ -58,7 +65,7 @@ pub fn page(analysis: &Analysis, report: &Document<'_>) -> String {
 </head>
 <body>
 <noscript>This page needs JavaScript. <code>skill-analyzer report --format markdown</code> does not.</noscript>
-<script type="application/json" id="data">{data}</script>
+{DATA_TAG}{data}</script>
 <script>{SCRIPT}</script>
 </body>
 </html>
@@ -67,7 +74,12 @@ pub fn page(analysis: &Analysis, report: &Document<'_>) -> String {
 }
 
 impl<'a> Text<'a> {
-    fn new(analysis: &'a Analysis, shown: &Skill<'a>, keys: &mut FxHashMap<String, usize>) -> Self {
+    fn new(
+        analysis: &'a Analysis,
+        shown: &Skill<'a>,
+        names: &Names<'_>,
+        keys: &mut FxHashMap<String, usize>,
+    ) -> Self {
         let skill = analysis.skill(shown.id);
         let mut units = vec![0; skill.listing.len() + 1];
         for (at, character) in skill.listing.char_indices() {
@@ -88,6 +100,7 @@ impl<'a> Text<'a> {
         let triggers = skill.parts.triggers.iter().zip(analysis.trigger_keys(shown.id));
         let findings = shown.found.iter().filter(|finding| !is_hint(finding)).take(FINDINGS);
         Self {
+            label: names.of(shown.path).to_owned(),
             listing: &skill.listing,
             words,
             triggers: triggers.map(|(trigger, key)| mark(&trigger.span, key.clone())).collect(),

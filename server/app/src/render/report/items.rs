@@ -71,15 +71,15 @@ impl Item {
     }
 
     pub fn conflict(conflict: &Conflict<'_>, names: &Names<'_>) -> Self {
-        let Conflict { pair, advice, resolution, needs_both_plugins } = conflict;
+        let Conflict { pair, advice, resolution, stale, needs_both_plugins } = conflict;
         let class = pair.class.map_or_else(String::new, |class| format!(", {class}"));
         let title = format!(
-            "{}: overlap {} ({}{class}), collision {:.2} ({})",
+            "{}: overlap {} ({}{class}), {}{}",
             names.list(&[pair.a, pair.b]),
             pair.overlap,
             pair.band,
-            pair.collision,
-            pair.collision_band
+            pair.evidence,
+            if *stale { ", as its verdict is stale" } else { "" }
         );
         let triggers = pair.shared_triggers.iter().take(NAMED).map(|trigger| quote(trigger));
         let shared = triggers.chain(pair.shared_keywords.iter().take(NAMED).cloned()).join(", ");
@@ -99,9 +99,7 @@ impl Item {
         let wording = resolution.as_ref().filter(|it| it.strategy != Some(Strategy::Merge));
         let wording = wording.map(|found| {
             let lead = if advice.merge.is_some() { "Or keep both. " } else { "" };
-            let after =
-                found.overlap_after.map(|after| format!(" Overlap {} → {after}.", pair.overlap));
-            format!("{lead}{}{}", found.summary, after.unwrap_or_default())
+            format!("{lead}{}", found.summary)
         });
         Self::new(title, [shared, ambiguous, Some(verdict), wording].into_iter().flatten())
     }

@@ -2,10 +2,12 @@
 
 pub mod against;
 pub mod document;
+mod evidence;
 mod gather;
 mod heatmap;
 pub mod html;
 mod items;
+mod library;
 pub mod outline;
 
 use skill_analysis::{Analysis, Assessment};

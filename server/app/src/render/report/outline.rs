@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 use skill_analysis::Severity;
-use skill_analysis::prose::{clip, count, percent};
+use skill_analysis::prose::{clip, count, percent, quote};
 
 use super::against::Comparison;
-use super::document::{Document, Totals};
+use super::document::{Change, Document, Totals};
+use super::evidence::Verified;
 use super::heatmap;
 use super::items::{Item, Names};
 use crate::render::page::Page;
+
+const FOOTER: &str = "What is predicted is the router's guess; `verify` asks a real model.";
 
 struct Outline<'a> {
     document: &'a Document<'a>,
@@ -26,26 +29,35 @@ pub fn write(document: &Document<'_>, top: usize, start: fn(&str) -> Page) -> St
     if let Some(comparison) = &document.comparison {
         outline.comparison(comparison);
     }
+    outline.failures();
     outline.advice();
     outline.costs();
     outline.heatmap();
-    outline.page.finish(document.semantic)
+    let basis =
+        if document.semantic { "" } else { " With no embedding model, it goes by words alone." };
+    outline.page.finish_with(&format!("{FOOTER}{basis}"))
 }
 
 impl Outline<'_> {
     fn summary(&mut self) {
-        let Totals { skills, files, findings, pairs, clusters, clustered_skills, .. } =
+        let Totals { skills, files, findings, hints, pairs, clusters, clustered_skills, .. } =
             self.document.totals;
         let copies = if files > skills { format!(", in {files} files") } else { String::new() };
         let members =
             if clusters > 0 { format!(", of {clustered_skills} skills") } else { String::new() };
+        let library = self.document.library.as_ref();
         self.page.facts([
+            ("Library", library.map(|library| library.name.clone()).unwrap_or_default()),
             ("Skills", format!("{skills}{copies}")),
             (
                 "Findings",
                 format!(
-                    "{} critical, {} high, {} medium, {} low",
-                    findings.critical, findings.high, findings.medium, findings.low
+                    "{} critical, {} high, {} medium, {} low, and {}",
+                    findings.critical,
+                    findings.high,
+                    findings.medium,
+                    findings.low - hints,
+                    count(hints, "hint")
                 ),
             ),
             (
@@ -53,7 +65,21 @@ impl Outline<'_> {
                 format!("{} critical, {} fail, {} warn", pairs.critical, pairs.fail, pairs.warn),
             ),
             ("Clusters", format!("{clusters}{members}")),
+            ("Verdicts", pair_verdicts(&self.document.verified)),
+            ("Tests", tests(self.document)),
         ]);
+    }
+
+    /// Hints are only counted, in the summary.
+    fn failures(&mut self) {
+        let verified = self.document.failures.iter().filter(|failure| failure.verified);
+        let rows = verified.map(|failure| {
+            let wanted = if failure.should_trigger { "Should" } else { "Shouldn't" };
+            let what =
+                format!("{wanted} fire on {}, which {}.", quote(&failure.query), failure.outcome);
+            [self.names.of(failure.path).to_owned(), what]
+        });
+        self.table("Trigger tests that fail", ["Skill", "Test"], rows.collect());
     }
 
     fn comparison(&mut self, comparison: &Comparison) {
@@ -68,6 +94,7 @@ impl Outline<'_> {
             [label.to_owned(), before.to_string(), after.to_string(), change]
         });
         self.page.heading("Before and after");
+        comparison.warnings.iter().for_each(|warning| self.page.paragraph(warning));
         self.page
             .table(["Measure", "Before", "After", "Change"], [health].into_iter().chain(totals));
 
@@ -92,10 +119,17 @@ impl Outline<'_> {
         if let Some(last) = document.top_edits.last() {
             self.page.heading("The edits that would raise health most");
             self.page.paragraph(&format!(
-                "Each was tried after those above it. Together they would take health to {:.2}.",
+                "Each was tried after those above it. Together they are predicted to take health to {:.2}.",
                 last.health_after
             ));
-            self.steps(document.top_edits.iter().map(Item::top_edit).collect());
+            for (number, edit) in (1..).zip(&document.top_edits) {
+                let Item { title, lines } = Item::top_edit(edit);
+                self.page.step(number, &title, &lines);
+                for change in edit.changes.iter().filter(|change| needs_yaml(change)) {
+                    self.page.paragraph(&format!("As YAML, to paste into {}:", change.path));
+                    self.page.figure(&change.lines.after.lines().map(String::from).collect_vec());
+                }
+            }
         }
         self.items("Worst conflicts", &document.conflicts, Item::conflict);
 
@@ -189,13 +223,47 @@ impl Outline<'_> {
     }
 }
 
+/// Whether typing a change's words isn't enough, as the file needs quotes or escapes too.
+fn needs_yaml(change: &Change<'_>) -> bool {
+    let Some(listing) = &change.listing else { return false };
+    // A skill in a list has no YAML of its own.
+    let has_file = change.path.to_lowercase().ends_with(".md");
+    let unwrapped = |text: &str| text.split_whitespace().join(" ");
+    let typed = unwrapped(&change.lines.before)
+        .replace(&unwrapped(&listing.before), &unwrapped(&listing.after));
+    has_file && typed != unwrapped(&change.lines.after)
+}
+
+fn pair_verdicts(verified: &Verified) -> String {
+    match (verified.pairs_confirmed, verified.pairs_dismissed) {
+        (0, 0) => "none on pairs, so every overlap is predicted".to_owned(),
+        (confirmed, dismissed) => format!(
+            "{} judged to overlap, and {dismissed} not to; other overlaps are predicted",
+            count(confirmed, "pair")
+        ),
+    }
+}
+
+/// Empty when the library has no trigger tests.
+fn tests(document: &Document<'_>) -> String {
+    let Verified { tests, tests_judged, tests_observed, .. } = document.verified;
+    if tests == 0 {
+        return String::new();
+    }
+    let failing = document.failures.iter().filter(|failure| failure.verified).count();
+    format!(
+        "{tests} ({tests_judged} judged, {tests_observed} observed): {failing} failing, and {}",
+        count(document.failures.len() - failing, "unverified hint")
+    )
+}
+
 fn measures(totals: &Totals) -> [(&'static str, usize); 10] {
     [
         ("Skills", totals.skills),
         ("Critical findings", totals.findings.critical),
         ("High findings", totals.findings.high),
         ("Medium findings", totals.findings.medium),
-        ("Low findings", totals.findings.low),
+        ("Low findings and hints", totals.findings.low),
         ("Pairs that fail or are critical", totals.pairs.fail + totals.pairs.critical),
         ("Pairs that warn", totals.pairs.warn),
         ("Clusters", totals.clusters),

@@ -49,7 +49,7 @@ pub struct TopEdit {
     pub health_after: f64,
 }
 
-/// The whole lines of one file that an edit changes.
+/// The lines of one file that an edit changes. They are whole fields, so `after` is valid YAML.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
     pub skill: SkillId,
@@ -201,10 +201,19 @@ impl Change {
         let [old, new] = [old, new].map(|it| it.source.head().split_inclusive('\n').collect_vec());
         let same = |(a, b): &(&&str, &&str)| a == b;
         let mut start = old.iter().zip(&new).take_while(same).count();
-        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(same).count();
-        // An insertion takes the line before it along, so that `before` can be found.
+        let mut end =
+            old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(same).count();
+        let continues = |line: &&str| line.starts_with([' ', '\t', '\r', '\n']);
+        while start > 0 && [&old, &new].iter().any(|lines| lines.get(start).is_some_and(continues))
+        {
+            start -= 1;
+        }
+        while end > 0 && continues(&old[old.len() - end]) {
+            end -= 1;
+        }
+        // An insertion takes the field before it along, so that `before` can be found.
         if start + end == old.len() {
-            start = start.saturating_sub(1);
+            start = old[..start].iter().rposition(|line| !continues(line)).unwrap_or(0);
         }
         let [before, after] = [old, new].map(|lines| lines[start..lines.len() - end].concat());
         Self { skill, before, after, listing }

@@ -63,3 +63,23 @@ fn an_insertion_comes_with_the_line_before_it() {
     let change = Change::between(0, &skill("---\nb: 2\n---\n"), &skill("---\na: 1\nb: 2\n---\n"));
     assert_eq!((&*change.before, &*change.after), ("---\n", "---\na: 1\n"));
 }
+
+#[test]
+fn a_change_holds_whole_fields() {
+    let skill = |fields| {
+        Skill::parse(
+            "demo",
+            &format!("---\nname: demo\n{fields}license: MIT\n---\n"),
+            Default::default(),
+        )
+    };
+    let before = "description: >-\n  Reads tides.\n\n  Knows ports.\n  Draws curves.\n";
+    for after in [
+        before.replace("ports", "harbours"),
+        format!("{before}  Warns.\n"),
+        format!("{before}when_to_use: At sea.\n"),
+    ] {
+        let change = Change::between(0, &skill(before.to_owned()), &skill(after.clone()));
+        assert_eq!((&*change.before, change.after), (before, after));
+    }
+}

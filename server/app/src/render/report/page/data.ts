@@ -3,15 +3,20 @@
 export type Severity = "critical" | "high" | "medium" | "low";
 export type Band = "warn" | "fail" | "critical";
 
+export type Evidence = "predicted" | "judged" | "observed";
+
 export interface Data {
   report: Report;
   texts: Text[];
 }
 
 export interface Report {
+  library: { name: string; commit?: string | null } | null;
   semantic: boolean;
   health: number;
   totals: Totals;
+  verified: Verified;
+  failures: Failure[];
   comparison?: Comparison;
   top_edits: TopEdit[];
   conflicts: Conflict[];
@@ -27,13 +32,32 @@ export interface Totals {
   skills: number;
   files: number;
   findings: Record<Severity, number>;
+  hints: number;
   pairs: Record<Band, number>;
   clusters: number;
   clustered_skills: number;
   duplicate_triggers: number;
 }
 
+export interface Verified {
+  pairs_confirmed: number;
+  pairs_dismissed: number;
+  tests: number;
+  tests_judged: number;
+  tests_observed: number;
+}
+
+export interface Failure {
+  path: string;
+  query: string;
+  should_trigger: boolean;
+  outcome: string;
+  verified: boolean;
+  stale: boolean;
+}
+
 export interface Comparison {
+  warnings: string[];
   health_before: number;
   totals_before: Totals;
   pairs: { a: string; b: string; before: number | null; after: number | null }[];
@@ -69,12 +93,12 @@ export interface Conflict {
   a: string;
   b: string;
   overlap: number;
-  class: string | null;
+  evidence: Evidence;
+  stale: boolean;
   collision: number;
-  collision_band: Severity;
   collision_parts: { cosine: number; triggers: number; keywords: number };
-  shared_triggers: string[];
-  shared_keywords: string[];
+  request: string | null;
+  phrases: [string, string] | null;
   needs_both_plugins: boolean;
   advice: { action: string; confidence: string; reason: string; merge: Merge | null };
   resolution: Resolution | null;
@@ -83,8 +107,7 @@ export interface Conflict {
 export interface Resolution {
   strategy: string | null;
   summary: string;
-  ambiguous: { query: string; origin: string; probabilities: [number, number] } | null;
-  overlap_after: number | null;
+  ambiguous: { query: string; probabilities: [number, number] } | null;
   changes: Change[];
 }
 
@@ -98,6 +121,7 @@ export interface Cluster {
 export type Mark = [start: number, end: number, key: number];
 
 export interface Text {
+  label: string;
   listing: string;
   words: Mark[];
   triggers: Mark[];

@@ -1,25 +1,38 @@
 /** The dialog that shows one pair, or one skill. */
 
-import type { Conflict, Severity } from "./data.ts";
-import { type Child, button, el, fill, prose, set } from "./dom.ts";
-import { type Pair, type Skill, find } from "./library.ts";
-import { changed, shared } from "./marks.ts";
+import { fileChange } from "./change.ts";
+import type { Conflict, Failure, Severity } from "./data.ts";
+import { type Child, button, copyButton, el, fill, prose, set } from "./dom.ts";
+import { type Pair, type Skill, adviceName, find, isListed, labelOf, report } from "./library.ts";
+import { shared } from "./marks.ts";
+import { NO_DIALOG, go, inEditor, link, view, watch } from "./view.ts";
 
-export const dialog = set(document.createElement("dialog"), { "aria-labelledby": "dialog-title" });
+const dialog = set(document.createElement("dialog"), { "aria-labelledby": "dialog-title" });
 
-// The backdrop is the only part of the dialog that its content doesn't cover.
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+/** Adds the dialog to the page. It is open whenever the view names a pair or a skill. */
+export function startDialog(): void {
+  document.body.append(dialog);
+  // The backdrop is the only part of the dialog that its content doesn't cover.
+  dialog.addEventListener("click", (event) => event.target === dialog && go(NO_DIALOG));
+  dialog.addEventListener("cancel", () => go(NO_DIALOG));
+  watch(() => {
+    if (view.a && view.b) showPair(view.a, view.b);
+    else if (view.skill) showSkill(view.skill);
+    else dialog.close();
+  });
+}
 
-function open(title: Child, ...body: Child[]): void {
-  const close = button("close", () => dialog.close(), "Close");
+function show(title: Child, ...body: Child[]): void {
+  const close = button("plain", () => go(NO_DIALOG), "Close");
+  const copy = !inEditor && copyButton("Copy link", () => location.href);
   const heading = set(el("h2", title), { id: "dialog-title" });
-  fill(dialog, el("div.sheet", el("header", heading, close), body));
+  fill(dialog, el("div.sheet", el("header", heading, el("div.actions", copy, close)), body));
   if (!dialog.open) dialog.showModal();
   close.focus();
 }
 
 export function score(pair: Pair): HTMLElement {
-  return el(`span.score.${pair.band}`, pair.overlap);
+  return el(`span.score.${pair.band}.${pair.evidence}`, pair.overlap);
 }
 
 export function severity(level: Severity): HTMLElement {
@@ -28,18 +41,48 @@ export function severity(level: Severity): HTMLElement {
 }
 
 export function skillLink(skill: Skill): HTMLElement {
-  return set(
-    button("link", () => openSkill(skill), skill.name),
-    { title: skill.path },
-  );
+  return set(link({ skill: skill.path }, skill.label), { title: skill.path });
 }
 
-export function pairLink(pair: Pair): HTMLElement {
-  return button("link", () => openPair(pair), pair.a.name, el("span.and", " and "), pair.b.name);
+export function pairLink(pair: Pair, title: Child = pairTitle(pair)): HTMLElement {
+  return link({ a: pair.a.path, b: pair.b.path }, title);
 }
 
-export function openPair(pair: Pair): void {
-  const { a, b, conflict } = pair;
+function pairTitle({ a, b }: Pair): Child {
+  return [a.label, el("span.and", " and "), b.label];
+}
+
+/** The request that both claim, or the phrases that clash. */
+export function clash({ request, phrases }: Conflict): Child {
+  if (request) return ["Both claim ", el("q", request)];
+  return phrases && [el("q", phrases[0]), " clashes with ", el("q", phrases[1])];
+}
+
+export function failureTag(failure: Failure): HTMLElement {
+  return failure.verified ? el("span.tag.fail", "fail") : el("span.tag.quiet", "unverified");
+}
+
+export function failureText({ should_trigger, query, outcome, ...failure }: Failure): Child {
+  return [
+    should_trigger ? "Should fire on " : "Shouldn’t fire on ",
+    el("q", query),
+    ", which ",
+    prose(outcome),
+    ".",
+    !failure.verified &&
+      el("span.muted", failure.stale ? " Predicted; its verdict is stale." : " Predicted."),
+  ];
+}
+
+function showPair(first: string, second: string): void {
+  const [a, b] = [find(first), find(second)];
+  const pair = b && a?.pairs.get(b);
+  if (!pair) {
+    const cause = a && b ? "It passes, or is accepted." : "One of its skills isn’t here.";
+    const title = `${labelOf(first)} and ${labelOf(second)}`;
+    return show(title, el("p.facts", `This pair isn’t in the report. ${cause}`));
+  }
+  const { conflict } = pair;
   const side = (skill: Skill, other: Skill) =>
     el(
       "div.side",
@@ -47,49 +90,38 @@ export function openPair(pair: Pair): void {
       el("p.path", skill.path),
       el("p.text", shared(skill, other)),
     );
-  open(
-    [a.name, el("span.and", " and "), b.name],
+  const claimed = conflict && clash(conflict);
+  show(
+    pairTitle(pair),
     el(
       "p.facts",
       el("span", "Overlap ", score(pair), ` ${pair.band}`),
-      conflict && facts(conflict),
+      el("span", basis(pair)),
+      conflict?.needs_both_plugins && el("span", "It takes both plugins installed."),
     ),
-    el("div.sides", side(a, b), side(b, a)),
+    claimed && el("p.clash", claimed),
+    el("div.sides", side(pair.a, pair.b), side(pair.b, pair.a)),
     el("p.key", el("mark", "shared words"), " ", el("mark.trigger", "shared trigger")),
-    conflict && verdict(pair, conflict),
-    conflict?.resolution ? fix(pair, conflict) : untried(pair),
+    conflict && advice(conflict),
+    conflict?.resolution ? fix(conflict) : untried(pair),
+    conflict && otherScores(pair, conflict),
   );
 }
 
-function facts(conflict: Conflict): Child {
-  const parts = Object.entries(conflict.collision_parts).map(
-    ([name, it]) => `${name} ${it.toFixed(2)}`,
-  );
+function basis({ evidence, conflict }: Pair): Child {
+  if (evidence !== "predicted") return `A real model ${evidence} that both claim a request.`;
+  const why = conflict?.stale ? "its verdict is stale" : "no real model has judged it";
+  return `Predicted; ${why}.`;
+}
+
+function advice({ advice }: Conflict): Child {
+  const name = (path: string) => el("code", labelOf(path));
   return [
-    conflict.class && el("span.tag.quiet", conflict.class),
     el(
-      "span",
-      `Collision ${conflict.collision.toFixed(2)}, ${conflict.collision_band} (${parts.join(", ")})`,
+      "h3",
+      `Advice: ${adviceName(advice.action)} `,
+      el("span.and", `${advice.confidence} confidence`),
     ),
-    conflict.needs_both_plugins && el("span", "It takes both plugins installed"),
-  ];
-}
-
-function verdict(pair: Pair, { advice, resolution }: Conflict): Child {
-  const ambiguous = resolution?.ambiguous;
-  const chance = (skill: Skill, at: 0 | 1) =>
-    `${skill.name} ${Math.round((ambiguous?.probabilities[at] ?? 0) * 100)}%`;
-  const name = (path: string) => el("code", find(path)?.name ?? path);
-  return [
-    ambiguous && [
-      el("h3", "The most ambiguous request"),
-      el(
-        "p",
-        el("q", ambiguous.query),
-        ` (${ambiguous.origin}): ${chance(pair.a, 0)}, ${chance(pair.b, 1)}.`,
-      ),
-    ],
-    el("h3", `Advice: ${advice.action} `, el("span.and", `${advice.confidence} confidence`)),
     el(
       "p",
       prose(advice.reason),
@@ -98,56 +130,85 @@ function verdict(pair: Pair, { advice, resolution }: Conflict): Child {
   ];
 }
 
-function fix(pair: Pair, { advice, resolution }: Conflict): Child {
-  if (!resolution) return null;
-  const after = resolution.overlap_after;
-  const title = advice.merge && resolution.strategy !== "merge" ? "Or keep both" : "The fix";
-  const side = (skill: Skill) => {
-    const change = resolution.changes.find((change) => change.path === skill.path);
-    return el(
-      "div.side",
-      el("h3", skill.name),
-      change ? el("p.text", changed(change)) : el("p.empty", "No change."),
-    );
-  };
+function fix({ advice, resolution }: Conflict): Child {
+  if (!resolution || (advice.merge && resolution.strategy === "merge")) return null;
+  const { changes, summary } = resolution;
+  const title = changes.length > 0 ? "New wording" : "What to write";
   return [
-    el("h3", `${title} `, after !== null && el("span.and", `overlap ${pair.overlap} → ${after}`)),
-    el("p", prose(resolution.summary)),
-    resolution.changes.length > 0 && el("div.sides", side(pair.a), side(pair.b)),
+    el("h3", advice.merge ? "Or keep both" : title),
+    el("p", prose(summary)),
+    changes.map((change) => fileChange(change)),
+    changes.length > 0 &&
+      el(
+        "p.key",
+        "Paste it over the old field. If that has changed since, make a new report first.",
+      ),
   ];
 }
 
-function untried({ a, b }: Pair): Child {
+function untried({ a, b, conflict }: Pair): Child {
   const word = (text: string) =>
     /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-  const hasFiles = [a, b].every((skill) => /skill\.md$/i.test(skill.path));
+  const command = `skill-analyzer compare ${word(a.path)} ${word(b.path)}`;
+  const why = conflict
+    ? "Only the worst pairs get new wording here; `--top` sets how many."
+    : "Each of these skills has five closer rivals, so settle those first.";
+  const hasFiles = !isListed(a.path) && !isListed(b.path);
   return [
-    el("h3", "The fix"),
-    el(
-      "p",
-      prose("New wording is tried for the worst pairs only; `--top` sets how many."),
-      hasFiles && " For this one, run:",
-    ),
-    hasFiles && el("pre", `skill-analyzer compare ${word(a.path)} ${word(b.path)}`),
+    el("h3", "No wording was tried"),
+    el("p", prose(why), hasFiles && " To try some for this pair, run:"),
+    hasFiles && el("pre", command),
   ];
 }
 
-function openSkill(skill: Skill): void {
+/** The figures that decide nothing. */
+function otherScores(pair: Pair, conflict: Conflict): Child {
+  const ambiguous = conflict.resolution?.ambiguous;
+  const chance = (skill: Skill, at: 0 | 1) =>
+    `${skill.label} ${Math.round((ambiguous?.probabilities[at] ?? 0) * 100)}%`;
+  const parts = Object.entries(conflict.collision_parts).map(
+    ([name, it]) => `${name} ${it.toFixed(2)}`,
+  );
+  return el(
+    "div.small-print",
+    ambiguous &&
+      el(
+        "p",
+        "The closest call is ",
+        el("q", ambiguous.query),
+        `: ${chance(pair.a, 0)}, ${chance(pair.b, 1)} (predicted).`,
+      ),
+    el(
+      "p",
+      `Likeness of the texts, or collision: ${conflict.collision.toFixed(2)} (${parts.join(", ")}).`,
+    ),
+  );
+}
+
+function showSkill(path: string): void {
+  const skill = find(path);
+  if (!skill) return show(path, el("p.facts", "This skill isn’t in the report."));
   const findings = skill.findings.map(([level, rule, message]) =>
     el("li", severity(level), el("span", el("b", rule), " ", prose(message))),
   );
+  const failures = report.failures
+    .filter((failure) => failure.path === path)
+    .map((failure) => el("li", failureTag(failure), el("span", failureText(failure))));
   const rivals = [...skill.pairs.values()]
     .slice(0, 20)
-    .map((pair) => el("li", score(pair), pairLink(pair)));
-  open(
-    skill.name,
+    .map((pair) => el("li", score(pair), pairLink(pair), el("span.muted", pair.evidence)));
+  const list = (title: string, items: Child[]) =>
+    items.length > 0 && [el("h3", title), el("ul.rows", items)];
+  show(
+    skill.label,
     el(
       "p.facts",
       el("span", skill.health === null ? "Not reported on" : `Health ${skill.health} of 100`),
       el("span.path", skill.path),
     ),
     el("div.side", el("p.text", skill.listing || "It has no description.")),
-    findings.length > 0 && [el("h3", "Findings"), el("ul.rows", findings)],
-    rivals.length > 0 && [el("h3", "Rivals"), el("ul.rows", rivals)],
+    list("Findings", findings),
+    list("Rivals", rivals),
+    list("Trigger tests", failures),
   );
 }

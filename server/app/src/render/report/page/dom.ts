@@ -36,6 +36,21 @@ export function button(classes: string, action: () => void, ...children: Child[]
   return element;
 }
 
+export function copyButton(label: string, text: () => string): HTMLElement {
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      fill(element, "Copied");
+      setTimeout(() => fill(element, label), 2000);
+    } catch {
+      // A page that is served over plain HTTP has no clipboard.
+      fill(element, "Not allowed here: copy it by hand");
+    }
+  };
+  const element = button("plain", () => void copy(), label);
+  return set(element, { "aria-live": "polite" });
+}
+
 export function section(id: string, title: string, lead: Child, ...body: Child[]): HTMLElement {
   return set(el("section", el("h2", title), lead && el("p.lead", lead), body), { id });
 }
@@ -62,7 +77,7 @@ export function paged<T>(holder: HTMLElement, items: T[], first: number, show: (
   const more = button("more", () => {
     const from = shown;
     extend(Math.max(first, 50));
-    holder.children[from]?.querySelector("button")?.focus();
+    holder.children[from]?.querySelector<HTMLElement>("a, button")?.focus();
   });
   const extend = (by: number) => {
     holder.append(...el("div", items.slice(shown, (shown += by)).map(show)).childNodes);
@@ -79,7 +94,7 @@ export function table<T>(header: string[], items: T[], cells: (item: T) => Child
   const row = (item: T) =>
     el(
       "tr",
-      cells(item).map((cell) => el("td", cell)),
+      cells(item).map((cell, at) => set(el("td", cell), { "data-title": header[at] })),
     );
   const more = paged(body, items, first, row);
   const head = el(

@@ -1,193 +1,191 @@
-/** The search and filters, and the sections that they narrow. */
+/** The sections that the search and the filters narrow. */
 
-import { pairLink, score, severity, skillLink } from "./details.ts";
-import { type Child, bar, button, count, el, fill, paged, section, set, table } from "./dom.ts";
+import type { Cluster } from "./data.ts";
+import { clash, failureTag, failureText, pairLink, score, severity, skillLink } from "./details.ts";
+import {
+  type Child,
+  bar,
+  button,
+  count,
+  el,
+  fill,
+  paged,
+  prose,
+  section,
+  set,
+  table,
+} from "./dom.ts";
+import { filterBar } from "./filters.ts";
 import { heatmap } from "./heatmap.ts";
-import { type Pair, type Skill, findAll, pairs, report, rows, skills } from "./library.ts";
+import { type Pair, adviceName, findAll, hasWording, report, rows } from "./library.ts";
+import { type Found, search } from "./search.ts";
+import { FILTERS, type View, go, view, watch } from "./view.ts";
 
 /** How many skills one row or card names. */
 const NAMED = 12;
 
-/** The skills that a click narrowed the page to. */
-interface Focus {
-  label: string;
-  skills: Set<Skill>;
-}
+const results = set(el("div"), { id: "results" });
 
-export function explorer(): Child {
-  const search = set(document.createElement("input"), {
-    type: "search",
-    placeholder: "Search names and descriptions",
-    "aria-label": "Search",
-    "aria-keyshortcuts": "/",
-  });
-  const [, warn, fail] = report.heatmap.bands;
-  const floor = select("Overlap", [
-    ["0", "Any overlap"],
-    [`${warn}`, `Above ${warn}`],
-    [`${fail}`, `Above ${fail}`],
-  ]);
-  const actions = ["MERGE", "ABSORB", "DISAMBIGUATE"].map((it): Option => [it, it]);
-  const action = select("Advice", [["", "Any advice"], ...actions]);
-  const plugins = [...new Set(skills.flatMap((skill) => skill.plugin ?? []))].sort();
-  const plugin = select("Plugin", [["", "Any plugin"], ...plugins.map((it): Option => [it, it])]);
-  const [chip, results] = [el("span"), el("div")];
+export function explorer(): HTMLElement {
   const status = set(el("span.status"), { role: "status" });
-  const filters = set(
-    el("div.filters", search, floor, action, plugins.length > 1 && plugin, chip, status),
-    { role: "search" },
-  );
-  let focus: Focus | undefined;
-
-  const narrow = (to?: Focus) => {
-    focus = to;
-    search.value = "";
-    update();
-    results.scrollIntoView();
-    (chip.querySelector("button") ?? search).focus({ preventScroll: true });
-  };
-  const update = () => {
-    const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const matching = new Set(
-      skills.filter(
-        (skill) =>
-          (!focus || focus.skills.has(skill)) &&
-          (!plugin.value || skill.plugin === plugin.value) &&
-          terms.every((term) => skill.searched.includes(term)),
-      ),
-    );
-    const shown = pairs.filter(
-      (pair) =>
-        (matching.has(pair.a) || matching.has(pair.b)) &&
-        pair.overlap > Number(floor.value) &&
-        (!action.value || pair.conflict?.advice.action === action.value),
-    );
-    fill(status, `${count(matching.size, "skill")}, ${count(shown.length, "pair")}`);
-    fill(
-      chip,
-      focus &&
-        set(
-          button("chip", () => narrow(), `${focus.label} ✕`),
-          { title: "Show all skills" },
-        ),
-    );
-    fill(results, sections(matching, shown, narrow));
-  };
-  filters.addEventListener("input", update);
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search) return;
-    event.preventDefault();
-    search.focus();
+  const whole = set(el("div", filterBar(status), results), { id: "explorer" });
+  let drawn: string | undefined;
+  watch(() => {
+    // Opening a pair redraws nothing, so the focus and the open rows are there on return.
+    const filters = JSON.stringify(FILTERS.map((key) => view[key] ?? ""));
+    if (filters === drawn) return;
+    drawn = filters;
+    const found = search(view);
+    const own = [...found.ranks.keys()].filter((skill) => skill.health !== null);
+    fill(status, `${count(own.length, "skill")}, ${count(found.pairs.length, "pair")}`);
+    fill(results, sections(found));
+    if (whole.getBoundingClientRect().top < 0) whole.scrollIntoView();
   });
-  update();
-  return el("div", filters, set(results, { id: "results" }));
+  return whole;
 }
 
-type Option = [value: string, label: string];
-
-function select(label: string, options: Option[]): HTMLSelectElement {
-  const element = set(document.createElement("select"), { "aria-label": label });
-  return fill(
-    element,
-    options.map(([value, text]) => set(el("option", text), { value })),
-  );
+/** Narrows the page to one skill's rivals, or to one cluster. */
+function narrow(to: View): void {
+  go({ search: "", rivals: "", cluster: "", page: "", section: "", ...to });
+  results.parentElement?.scrollIntoView();
+  document.querySelector<HTMLElement>(".chip")?.focus({ preventScroll: true });
 }
 
-function sections(matching: Set<Skill>, shown: Pair[], narrow: (to: Focus) => void): Child {
-  const paired = new Set(shown.flatMap((pair) => [pair.a, pair.b]));
-  const matches = (found: { skills: string[] }) =>
-    findAll(found.skills).some((it) => matching.has(it));
-  const toSkill = (skill: Skill) =>
-    narrow({ label: `Rivals of ${skill.name}`, skills: new Set([skill]) });
-  const scored = [...matching].filter((skill) => skill.health !== null);
+function sections(found: Found): Child {
+  const paired = new Set(found.pairs.flatMap((pair) => [pair.a, pair.b]));
+  // A search's best matches and their rivals come first. Otherwise the rows go cluster by cluster.
+  const ordered = view.search ? [...paired] : rows.filter((skill) => paired.has(skill));
+  const duplicates = report.duplicate_triggers.filter((it) => isShown(it.skills, found));
   return [
+    view.search && skillList(found, "The best match first.", 5),
     section(
       "heatmap",
       "Heatmap",
-      "How likely a request is to fit both skills, from 0 to 100. Open a cell to see why, and the fix.",
-      heatmap(
-        rows.filter((skill) => paired.has(skill)),
-        shown,
-        toSkill,
-      ),
+      "How likely a request is to fit both skills, from 0 to 100. It is predicted, unless marked as judged. Open a cell to see why.",
+      heatmap(ordered, found.pairs, (skill) => narrow({ rivals: skill.path })),
     ),
     section(
       "conflicts",
       "Conflicts",
       null,
-      table(["Overlap", "Pair", "Advice", "Shared"], shown, conflictRow),
+      table(["Overlap", "Pair", "Evidence", "Advice"], found.pairs, conflictRow),
     ),
+    tests(found),
     section(
       "clusters",
       "Clusters",
       "Skills that are connected by failing pairs, and the words they fight over.",
-      clusters(matches, narrow),
+      clusters(found),
     ),
     section(
       "duplicates",
       "Duplicate triggers",
       null,
-      table(
-        ["Severity", "Phrase", "Claimed by"],
-        report.duplicate_triggers.filter(matches),
-        (found) => [severity(found.severity), el("q", found.phrase), links(found.skills)],
-      ),
+      table(["Severity", "Phrase", "Claimed by"], duplicates, (it) => [
+        severity(it.severity),
+        el("q", it.phrase),
+        links(it.skills),
+      ]),
     ),
-    section(
-      "skills",
-      "Skills",
-      "The least healthy first.",
-      table(
-        ["Health", "Skill", "Findings"],
-        scored.sort((x, y) => x.health! - y.health!),
-        (skill) => [
-          el("span.meter", el("b", skill.health), bar(skill.health! / 100)),
-          skillLink(skill),
-          el("span.muted", [...new Set(skill.findings.map(([, rule]) => rule))].join(", ")),
-        ],
-      ),
-    ),
+    !view.search && skillList(found, "The least healthy first.", 10),
   ];
+}
+
+/** Whether a group has a matching skill, and holds a whole pair where a filter asks for one. */
+function isShown(paths: string[], found: Found): boolean {
+  const group = new Set(findAll(paths));
+  if (found.needsPair) return found.pairs.some((pair) => group.has(pair.a) && group.has(pair.b));
+  return [...group].some((skill) => found.ranks.has(skill));
+}
+
+function skillList({ ranks }: Found, lead: string, first: number): Child {
+  const scored = [...ranks.keys()].filter((skill) => skill.health !== null);
+  scored.sort((x, y) => ranks.get(x)! - ranks.get(y)! || x.health! - y.health!);
+  const list = table(
+    ["Health", "Skill", "Findings"],
+    scored,
+    (skill) => [
+      el("span.meter", el("b", skill.health), bar(skill.health! / 100)),
+      skillLink(skill),
+      el("span.muted", [...new Set(skill.findings.map(([, rule]) => rule))].join(", ")),
+    ],
+    first,
+  );
+  return section("skills", "Skills", lead, list);
 }
 
 function conflictRow(pair: Pair): Child[] {
-  const { advice, shared_triggers = [], shared_keywords = [] } = pair.conflict ?? {};
-  const words = [...shared_triggers.map((it) => `“${it}”`), ...shared_keywords].slice(0, 4);
+  const { conflict } = pair;
   return [
     score(pair),
-    pairLink(pair),
-    advice && el("span.advice", advice.action, el("span.muted", ` ${advice.confidence}`)),
-    el("span.muted", words.join(", ")),
+    [pairLink(pair), conflict && el("p.reason", clash(conflict))],
+    el("span.muted", pair.evidence),
+    conflict && [
+      adviceName(conflict.advice.action),
+      hasWording(pair) && el("span.muted", ", with wording"),
+    ],
   ];
 }
 
-function clusters(
-  matches: (found: { skills: string[] }) => boolean,
-  narrow: (to: Focus) => void,
-): Child {
-  const numbered = report.clusters.map((cluster, at) => ({
-    ...cluster,
-    label: `Cluster ${at + 1}`,
-  }));
-  const found = numbered.filter(matches);
-  if (found.length === 0) return el("p.empty", "None.");
-  const cards = el("div.cards");
-  const more = paged(cards, found, 6, ({ label, skills, keywords, worst_overlap }) =>
-    el(
-      "div.card.cluster",
+function tests({ ranks }: Found): Child {
+  if (report.verified.tests === 0) return null;
+  const paths = new Set([...ranks.keys()].map((skill) => skill.path));
+  const failures = report.failures.filter((failure) => paths.has(failure.path));
+  const list = (shown: typeof failures) =>
+    table(["Result", "Skill", "Test"], shown, (failure) => [
+      failureTag(failure),
+      links([failure.path]),
+      failureText(failure),
+    ]);
+  const hints = failures.filter((failure) => !failure.verified);
+  const verified = failures.filter((failure) => failure.verified);
+  return section(
+    "tests",
+    "Trigger tests that fail",
+    null,
+    verified.length > 0 ? list(verified) : el("p.empty", "None is known to fail."),
+    hints.length > 0 &&
       el(
-        "h3",
-        button("link", () => narrow({ label, skills: new Set(findAll(skills)) }), label),
-        el("span.and", ` ${count(skills.length, "skill")}, overlap up to ${worst_overlap}`),
+        "details",
+        el("summary", count(hints.length, "unverified hint")),
+        el(
+          "p.lead",
+          prose(
+            "These are only predicted to fail, and most such tests pass with a real model. Run `skill-analyzer verify` before you change anything for them.",
+          ),
+        ),
+        list(hints),
       ),
-      el(
-        "p",
-        keywords.map((word) => [el("mark", word), " "]),
-      ),
-      el("p", links(skills)),
-    ),
   );
-  return [cards, more];
+}
+
+function clusters(found: Found): Child {
+  const numbered = report.clusters.map((cluster, at) => ({ ...cluster, number: at + 1 }));
+  const shown = numbered.filter((cluster) => isShown(cluster.skills, found));
+  if (shown.length === 0) return el("p.empty", "None.");
+  const cards = el("div.cards");
+  return [cards, paged(cards, shown, 6, clusterCard)];
+}
+
+function clusterCard({
+  number,
+  skills,
+  keywords,
+  worst_overlap,
+}: Cluster & { number: number }): Child {
+  return el(
+    "div.card.cluster",
+    el(
+      "h3",
+      button("link", () => narrow({ cluster: `${number}` }), `Cluster ${number}`),
+      el("span.and", ` ${count(skills.length, "skill")}, overlap up to ${worst_overlap}`),
+    ),
+    el(
+      "p",
+      keywords.map((word) => [el("mark", word), " "]),
+    ),
+    el("p", links(skills)),
+  );
 }
 
 function links(paths: string[]): Child {

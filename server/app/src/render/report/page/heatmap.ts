@@ -1,8 +1,8 @@
 /** The heatmap. It is a table, shown a stretch of its diagonal at a time, so any size is quick. */
 
-import { openPair } from "./details.ts";
 import { type Child, button, count, el, fill, set } from "./dom.ts";
-import { type Pair, type Skill, report } from "./library.ts";
+import { type Pair, type Skill, hasWording, report } from "./library.ts";
+import { go, view } from "./view.ts";
 
 /** The most rows that are shown at once. */
 const ROWS = 30;
@@ -19,11 +19,15 @@ const MOVES: Record<string, [number, number]> = {
 /** `narrow` is called with a skill whose row is picked. */
 export function heatmap(rows: Skill[], pairs: Pair[], narrow: (skill: Skill) => void): Child {
   if (rows.length === 0) return el("p.empty", "No pairs.");
-  const [pages, shown] = [split(rows), new Set(pairs)];
-  const [holder, status] = [el("div.scroll"), set(el("span"), { "aria-live": "polite" })];
-  let at = 0;
+  const pages = split(rows);
+  const shown = new Set(pairs);
+  const holder = el("div.scroll.heat-frame");
+  const status = set(el("span"), { "aria-live": "polite" });
+  const keys = el("div.legend");
+  let at = pages[Number(view.page) - 1] ? Number(view.page) - 1 : 0;
   const turn = (by: number) => {
     at = (at + by + pages.length) % pages.length;
+    if (by !== 0) go({ page: at > 0 ? `${at + 1}` : "" }, "replace");
     const page = pages[at] ?? [];
     const first = rows.indexOf(page[0]!) + 1;
     fill(
@@ -31,6 +35,7 @@ export function heatmap(rows: Skill[], pairs: Pair[], narrow: (skill: Skill) => 
       `Skills ${first} to ${first + page.length - 1} of ${rows.length.toLocaleString("en")}`,
     );
     fill(holder, grid(page, shown, narrow));
+    fill(keys, legend(holder));
   };
   turn(0);
   const pager =
@@ -41,7 +46,7 @@ export function heatmap(rows: Skill[], pairs: Pair[], narrow: (skill: Skill) => 
       button("plain", () => turn(-1), "Previous"),
       button("plain", () => turn(1), "Next"),
     );
-  return el("div.card", el("div.toolbar", legend(pages.length > 1), pager), holder);
+  return el("div.card", el("div.toolbar", keys, pager), holder);
 }
 
 /** Cuts between clusters where it can. */
@@ -50,44 +55,55 @@ function split(rows: Skill[]): Skill[][] {
   for (let start = 0; start < rows.length;) {
     let end = Math.min(start + ROWS, rows.length);
     const cut = rows[end]?.cluster;
-    if (cut && rows[start]?.cluster !== cut) while (rows[end - 1]?.cluster === cut) end--;
+    if (cut && !view.search && rows[start]?.cluster !== cut)
+      while (rows[end - 1]?.cluster === cut) end--;
     pages.push(rows.slice(start, end));
     start = end;
   }
   return pages;
 }
 
-function legend(isPaged: boolean): HTMLElement {
+/** The three bands, and whichever other marks `drawn` has. */
+function legend(drawn: HTMLElement): Child {
   const [pass, warn, fail] = report.heatmap.bands;
   const key = (kind: string, label: string) => el("span", el(`i.swatch.${kind}`), label);
-  return el(
-    "div.legend",
+  const ifDrawn = (kind: string, label: string) =>
+    drawn.querySelector(`.${kind}`) && key(kind, label);
+  return [
     key("warn", `${pass + 1}–${warn} warn`),
     key("fail", `${warn + 1}–${fail} fail`),
     key("critical", `${fail + 1}–100 critical`),
-    key("together", "one cluster"),
-    isPaged && el("span", "+N: rivals on other pages"),
-  );
+    ifDrawn("judged", "judged"),
+    ifDrawn("worded", "has new wording"),
+    ifDrawn("filtered", "outside the filter"),
+    ifDrawn("together", "one cluster"),
+    drawn.querySelector(".elsewhere[title]") && el("span", "+N: rivals on other pages"),
+  ];
 }
 
 function grid(page: Skill[], shown: Set<Pair>, narrow: (skill: Skill) => void): HTMLElement {
   const open = new Map<EventTarget, () => void>();
   const cell = (skill: Skill, other: Skill) => {
     const pair = skill.pairs.get(other);
-    if (!pair || !shown.has(pair)) {
+    if (!pair) {
       const together = skill.cluster && skill.cluster === other.cluster;
       return el(skill === other ? "td.self" : together ? "td.together" : "td");
     }
-    const label = `${skill.name} and ${other.name}: overlap ${pair.overlap}, ${pair.band}`;
-    const element = set(el(`td.${pair.band}`, pair.overlap), { title: label, "aria-label": label });
-    open.set(element, () => openPair(pair));
+    const label = `${skill.label} and ${other.label}: overlap ${pair.overlap}, ${pair.band}, ${pair.evidence}`;
+    const element = set(el(`td.${pair.band}.${pair.evidence}`, pair.overlap), {
+      title: label,
+      "aria-label": label,
+    });
+    element.classList.toggle("worded", hasWording(pair));
+    element.classList.toggle("filtered", !shown.has(pair));
+    open.set(element, () => go({ a: pair.a.path, b: pair.b.path }));
     return element;
   };
   const row = (skill: Skill) => {
     const elsewhere = [...skill.pairs].filter(
       ([other, pair]) => shown.has(pair) && !page.includes(other),
     );
-    const label = set(el("th", el("span", skill.name)), {
+    const label = set(el("th", el("span", skill.label)), {
       scope: "row",
       title: `${skill.path}: show its rivals`,
     });
@@ -104,7 +120,7 @@ function grid(page: Skill[], shown: Set<Pair>, narrow: (skill: Skill) => void): 
       rest,
     );
   };
-  const columns = page.map((skill) => set(el("th", el("span", skill.name)), { scope: "col" }));
+  const columns = page.map((skill) => set(el("th", el("span", skill.label)), { scope: "col" }));
   const body = el("tbody", page.map(row));
   const table = el("table.heat", el("thead", el("tr", el("td"), columns, el("td"))), body);
 

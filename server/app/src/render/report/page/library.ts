@@ -1,6 +1,6 @@
 /** The page's data, linked up. */
 
-import type { Band, Conflict, Data, Text } from "./data.ts";
+import type { Band, Conflict, Data, Evidence, Text } from "./data.ts";
 
 export interface Skill extends Text {
   path: string;
@@ -11,7 +11,9 @@ export interface Skill extends Text {
   cluster?: number;
   /** Worst first. */
   pairs: Map<Skill, Pair>;
-  /** What a search looks through, in lower case. */
+  /** The ways to write its name, folded. */
+  names: string[];
+  /** All that a search looks through, folded. */
   searched: string;
 }
 
@@ -20,7 +22,8 @@ export interface Pair {
   b: Skill;
   overlap: number;
   band: Band;
-  /** Absent when it is among neither skill's five worst. */
+  evidence: Evidence;
+  /** Absent when it is among neither skill's five worst, and has no verdict. */
   conflict?: Conflict;
 }
 
@@ -28,16 +31,40 @@ const data = JSON.parse(document.getElementById("data")?.textContent ?? "") as D
 
 export const report = data.report;
 
+/** `text` without its case and its Unicode form. */
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
 export const skills: Skill[] = report.skills.map((skill, at) => {
   const text = data.texts[at]!;
-  const searched = `${skill.name} ${skill.path} ${text.listing}`.toLowerCase();
-  return { ...skill, ...text, pairs: new Map(), searched };
+  const inPlugin = skill.plugin ? ["/", ":"].map((joint) => skill.plugin + joint + skill.name) : [];
+  const names = [skill.name, text.label, ...inPlugin].map(fold);
+  const searched = fold([...names, skill.path, text.listing].join(" "));
+  return { ...skill, ...text, pairs: new Map(), names, searched };
 });
 
 const byPath = new Map(skills.map((skill) => [skill.path, skill]));
 
 export function find(path: string): Skill | undefined {
   return byPath.get(path);
+}
+
+export function labelOf(path: string): string {
+  return find(path)?.label ?? path;
+}
+
+/** Whether a path is that of a skill in a list, `LIST#name`, which has no file. */
+export function isListed(path: string): boolean {
+  return path.includes("#") && !/\.md$/i.test(path);
+}
+
+export function adviceName(action: string): string {
+  return action === "DISAMBIGUATE" ? "tell apart" : action.toLowerCase();
+}
+
+export function hasWording(pair: Pair): boolean {
+  return Boolean(pair.conflict?.resolution?.changes.length);
 }
 
 export function findAll(paths: string[]): Skill[] {
@@ -52,7 +79,7 @@ export const pairs: Pair[] = report.heatmap.cells
   .map(([row, column, overlap]): Pair => {
     const [, warn, fail] = report.heatmap.bands;
     const band = overlap > fail ? "critical" : overlap > warn ? "fail" : "warn";
-    return { a: rows[row]!, b: rows[column]!, overlap, band };
+    return { a: rows[row]!, b: rows[column]!, overlap, band, evidence: "predicted" };
   })
   .sort((x, y) => y.overlap - x.overlap);
 
@@ -64,7 +91,7 @@ for (const pair of pairs) {
 for (const conflict of report.conflicts) {
   const [a, b] = findAll([conflict.a, conflict.b]);
   const pair = b && a?.pairs.get(b);
-  if (pair) Object.assign(pair, { a, b, conflict });
+  if (pair) Object.assign(pair, { a, b, conflict, evidence: conflict.evidence });
 }
 
 report.clusters.forEach((cluster, at) => {

@@ -1,36 +1,52 @@
 /** Draws the report. `npm run build:page` compiles this into the script that the binary embeds. */
 
-import { dialog } from "./details.ts";
-import { button, el, set } from "./dom.ts";
+import { startDialog } from "./details.ts";
+import { el } from "./dom.ts";
 import { explorer } from "./explorer.ts";
 import { report } from "./library.ts";
 import { comparison, costs, summary, topEdits } from "./overview.ts";
+import { themeSwitch } from "./theme.ts";
+import { FILTERS, link, view } from "./view.ts";
 
-const SECTIONS = ["edits", "heatmap", "conflicts", "clusters", "duplicates", "skills", "budgets"];
+const SECTIONS = [
+  "edits",
+  "heatmap",
+  "conflicts",
+  "tests",
+  "clusters",
+  "duplicates",
+  "skills",
+  "budgets",
+];
 
-function themeSwitch(): HTMLElement {
-  const root = document.documentElement;
-  // In a VS Code webview, the editor's theme counts and the system's does not.
-  const editor = document.body.className;
-  if (editor.includes("vscode-")) root.dataset.theme = editor.includes("light") ? "light" : "dark";
-  const flip = () => {
-    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-    root.dataset.theme = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";
-  };
-  return button("plain", flip, "Light / dark");
+function scrollTo(id: string): void {
+  document.getElementById(id)?.scrollIntoView();
+}
+
+function sectionLink(id: string): HTMLElement {
+  const element = link({ section: id }, id);
+  element.addEventListener("click", () => scrollTo(id));
+  return element;
+}
+
+function heading(): HTMLElement {
+  const { name, commit } = report.library ?? {};
+  document.title = name ? `${name}: skill report` : "Skill report";
+  return el(
+    "h1",
+    name,
+    el("span.and", " skill report", commit && [" at ", el("code", commit.slice(0, 10))]),
+  );
+}
+
+function footer(): HTMLElement {
+  const model = report.semantic ? "" : " Its predictions were made without the embedding model.";
+  return el("footer", `Made by skill-analyzer.${model}`);
 }
 
 const main = el("main", summary(), comparison(), topEdits(), explorer(), costs());
-const links = SECTIONS.filter((id) => main.querySelector(`#${id}`)).map((id) =>
-  set(el("a", id), { href: `#${id}` }),
-);
-const model = report.semantic ? "" : " These were made without the embedding model.";
-document.body.append(
-  el("header.top", el("h1", "Skill library report"), el("nav", links), themeSwitch()),
-  main,
-  el(
-    "footer",
-    `Made by skill-analyzer. Scores predict an agent’s choice; they don’t observe it.${model}`,
-  ),
-  dialog,
-);
+const links = SECTIONS.filter((id) => main.querySelector(`#${id}`)).map(sectionLink);
+document.body.append(el("header.top", heading(), el("nav", links), themeSwitch()), main, footer());
+if (view.section) scrollTo(view.section);
+else if (FILTERS.some((key) => view[key])) scrollTo("explorer");
+startDialog();

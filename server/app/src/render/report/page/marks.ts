@@ -1,7 +1,7 @@
 /** A description with what it shares marked, and a text with its changes marked. */
 
-import type { Change, Mark } from "./data.ts";
-import { type Child, el } from "./dom.ts";
+import type { Mark, Rewording } from "./data.ts";
+import { type Child, el, set } from "./dom.ts";
 import type { Skill } from "./library.ts";
 
 /** Past this many pairs of words, a change is shown as one replacement. */
@@ -10,6 +10,9 @@ const LARGEST_DIFF = 250_000;
 /** How many unchanged words stay on each side of a change in a short view. */
 const CONTEXT = 9;
 
+/** A field's key and its colon, which a short view keeps. */
+const KEY_WORDS = 2;
+
 /** `skill`'s listing. Shared words that follow each other make one phrase. */
 export function shared(skill: Skill, other: Skill): Child[] {
   const text = skill.listing;
@@ -17,7 +20,9 @@ export function shared(skill: Skill, other: Skill): Child[] {
   const paint = (own: Mark[], theirs: Mark[], level: number) => {
     const keys = new Set(theirs.map(([, , key]) => key));
     let last = -2;
-    for (const [start, end] of own.filter(([, , key]) => keys.has(key))) {
+    for (const [start, stemEnd] of own.filter(([, , key]) => keys.has(key))) {
+      // A Korean word is matched without its ending, and marked with it.
+      const end = stemEnd + (/^\p{Script=Hangul}*/u.exec(text.slice(stemEnd))?.[0].length ?? 0);
       levels.fill(level, last === start - 1 && /[ -]/.test(text[last] ?? "") ? last : start, end);
       last = end;
     }
@@ -35,19 +40,23 @@ export function shared(skill: Skill, other: Skill): Child[] {
   return parts;
 }
 
-/** The new text, with removed words struck out. `short` leaves out what is far from a change. */
-export function changed(change: Change, short = false): Child[] {
-  const words = (text: string) => text.trimEnd().match(/\s*(?:[\p{L}\p{N}_-]+|\S)/gu) ?? [];
-  const { before, after } = change.listing ?? change.lines;
+/**
+ * The new text, with added words marked. Removed words are drawn by the style sheet, so selecting
+ * the text never takes them along. `short` leaves out what is far from a change.
+ */
+export function changed({ before, after }: Rewording, short: boolean): Child[] {
+  const words = (text: string) => text.match(/\s*(?:[\p{L}\p{M}\p{N}_-]+|\S)/gu) ?? [];
   const runs = joined(diff(words(before), words(after)));
-  return runs.map(([kind, run], at) => {
-    if (kind !== "same")
-      return [/^\s*/.exec(run[0] ?? "")?.[0], el(kind, run.join("").trimStart())];
-    const head = at === 0 ? 0 : CONTEXT;
+  const parts = runs.map(([kind, run], at): Child => {
+    const text = run.join("");
+    if (kind === "del") return set(el("del"), { "data-text": text.replace(/\s+/g, " ") });
+    if (kind === "ins") return [/^\s*/.exec(text)?.[0], el("ins", text.trimStart())];
+    const head = at === 0 ? KEY_WORDS : CONTEXT;
     const tail = at === runs.length - 1 ? 0 : CONTEXT;
-    if (!short || run.length <= head + tail + 3) return run.join("");
+    if (!short || run.length <= head + tail + CONTEXT) return text;
     return `${run.slice(0, head).join("")} …${run.slice(run.length - tail).join("")}`;
   });
+  return [parts, after.slice(after.trimEnd().length)];
 }
 
 type Run = ["same" | "del" | "ins", string[]];
@@ -70,7 +79,7 @@ function joined(runs: Run[]): Run[] {
   return result.filter(([, run]) => run.length > 0);
 }
 
-/** By the longest common subsequence. */
+/** By the longest common subsequence. A line that is only wrapped anew is no change. */
 function diff(old: string[], next: string[]): Run[] {
   if (old.length * next.length > LARGEST_DIFF) {
     return [
@@ -78,19 +87,20 @@ function diff(old: string[], next: string[]): Run[] {
       ["ins", next],
     ];
   }
+  const isSame = (i: number, j: number) => old[i]?.trimStart() === next[j]?.trimStart();
   const width = next.length + 1;
   const common = new Uint32Array((old.length + 1) * width);
   const at = (i: number, j: number) => common[i * width + j] ?? 0;
   for (let i = old.length - 1; i >= 0; i--) {
     for (let j = next.length - 1; j >= 0; j--) {
       const skipping = Math.max(at(i + 1, j), at(i, j + 1));
-      common[i * width + j] = old[i] === next[j] ? at(i + 1, j + 1) + 1 : skipping;
+      common[i * width + j] = isSame(i, j) ? at(i + 1, j + 1) + 1 : skipping;
     }
   }
   const runs: Run[] = [];
   for (let i = 0, j = 0; i < old.length || j < next.length;) {
     const removes = j === next.length || (i < old.length && at(i + 1, j) >= at(i, j + 1));
-    const kind = old[i] === next[j] ? "same" : removes ? "del" : "ins";
+    const kind = isSame(i, j) ? "same" : removes ? "del" : "ins";
     if (runs.at(-1)?.[0] !== kind) runs.push([kind, []]);
     runs.at(-1)?.[1].push((kind === "del" ? old[i] : next[j]) ?? "");
     if (kind !== "ins") i++;

@@ -1,10 +1,11 @@
 /** The parts of the page that are about the whole library, and that no filter changes. */
 
+import { fileChange } from "./change.ts";
 import type { TopEdit, Totals } from "./data.ts";
-import { openPair, severity } from "./details.ts";
-import { type Child, bar, button, count, el, prose, section, table } from "./dom.ts";
-import { find, findAll, report } from "./library.ts";
-import { changed } from "./marks.ts";
+import { pairLink, severity } from "./details.ts";
+import { type Child, bar, count, el, prose, section, table } from "./dom.ts";
+import { findAll, labelOf, report } from "./library.ts";
+import { inEditor, link } from "./view.ts";
 
 const MEASURES: [string, (totals: Totals) => number][] = [
   ["Skills", (totals) => totals.skills],
@@ -27,8 +28,9 @@ export function summary(): HTMLElement {
       ),
     ),
   );
+  const counts = { ...totals.findings, low: totals.findings.low - totals.hints };
   const findings = (["critical", "high", "medium", "low"] as const).map((level) =>
-    el("span", el("b", totals.findings[level].toLocaleString("en")), " ", severity(level)),
+    el("span", el("b", counts[level].toLocaleString("en")), " ", severity(level)),
   );
   return el(
     "div.card.summary",
@@ -48,21 +50,50 @@ export function summary(): HTMLElement {
       "p.findings",
       el("span.muted", "Findings"),
       findings,
+      totals.hints > 0 && el("span.muted", `and ${count(totals.hints, "hint")}`),
       totals.files > totals.skills &&
         el("span.muted", `${count(totals.files, "file")}; copies count once`),
     ),
+    el("p.findings", el("span.muted", "Evidence"), evidence()),
   );
+}
+
+/** How much of the report rests on a real model's word. */
+function evidence(): Child {
+  const { pairs_confirmed, pairs_dismissed, tests, tests_judged, tests_observed } = report.verified;
+  const failing = report.failures.filter((failure) => failure.verified).length;
+  const hints = report.failures.length - failing;
+  const pairs =
+    pairs_confirmed + pairs_dismissed === 0
+      ? "Every overlap is predicted; `skill-analyzer verify` asks a real model."
+      : `A real model confirmed ${count(pairs_confirmed, "pair")} and dismissed ${pairs_dismissed}. Other overlaps are predicted.`;
+  return [
+    el("span", prose(pairs)),
+    tests > 0 &&
+      el(
+        "span",
+        `${count(tests, "trigger test")} (${tests_judged} judged, ${tests_observed} observed): `,
+        `${failing} failing, and ${count(hints, "unverified hint")}.`,
+      ),
+  ];
 }
 
 export function topEdits(): Child {
   const last = report.top_edits.at(-1);
   if (!last) return null;
-  const lead = `Each was tried after those above it. Together they would take health to ${last.health_after.toFixed(2)}.`;
+  const lead = `Each was tried after those above it. Together they are predicted to take health to ${last.health_after.toFixed(1)}. Paste each over the old field.`;
   return section(
     "edits",
     "The edits that would raise health most",
     lead,
     el("ol.card.edits", report.top_edits.map(topEdit)),
+    !inEditor &&
+      el(
+        "p.after",
+        prose(
+          "Keep this file. After your edits, `skill-analyzer report --against THIS-FILE` shows what they changed.",
+        ),
+      ),
   );
 }
 
@@ -80,7 +111,12 @@ function topEdit(edit: TopEdit): HTMLElement {
     ),
     el(
       "div",
-      el("h3", pair ? button("link", () => openPair(pair), edit.title) : prose(edit.title)),
+      el(
+        "h3",
+        pair
+          ? pairLink(pair, prose(edit.title))
+          : link({ skill: edit.skills[0] ?? "" }, prose(edit.title)),
+      ),
       merge &&
         el(
           "p.muted",
@@ -90,25 +126,23 @@ function topEdit(edit: TopEdit): HTMLElement {
           el("code", merge.into),
           ", then delete it and point its hand-offs there.",
         ),
-      edit.changes.map((change) =>
-        el("p.change", el("code", change.path), " ", changed(change, true)),
-      ),
+      edit.changes.map((change) => fileChange(change, true)),
     ),
   );
 }
 
 export function comparison(): Child {
   if (!report.comparison) return null;
-  const name = (path: string) => find(path)?.name ?? path;
   const changes = table(["Before", "After", "Pair"], report.comparison.pairs, (pair) => [
     pair.before ?? "–",
     pair.after ?? "–",
-    `${name(pair.a)} and ${name(pair.b)}`,
+    `${labelOf(pair.a)} and ${labelOf(pair.b)}`,
   ]);
   return section(
     "comparison",
     "Before and after",
-    "The pairs whose overlap changed band.",
+    "The pairs whose overlap changed band. A dash is a pair that passes, or isn’t there.",
+    report.comparison.warnings.map((warning) => el("p.warning.warn", warning)),
     changes,
   );
 }

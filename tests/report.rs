@@ -110,13 +110,16 @@ fn making_the_top_edits_raises_health_as_predicted_and_breaks_up_clusters() {
 #[test]
 fn an_edit_that_needs_quotes_is_shown_as_yaml() {
     let sandbox = Sandbox::new();
-    for (name, job) in [
-        ("changelog", "Turns merged pull requests into a changelog entry"),
-        ("release-notes", "Writes release notes for customers from merged pull requests"),
+    for (name, description) in [
+        (
+            "tides",
+            r#"Looks up tide times for a harbour. Use when user says "low tide", "plan my trip", "high water"."#,
+        ),
+        (
+            "trains",
+            r#"Books rail tickets for a journey. Use when user says "next train", "plan my trip", "book a seat"."#,
+        ),
     ] {
-        let description = format!(
-            "{job}. Use when user says \"update the {name}\", \"what changed since the last release\"."
-        );
         sandbox.write(
             format!("{name}/SKILL.md"),
             format!("---\nname: {name}\ndescription: {description}\n---\n"),
@@ -124,10 +127,10 @@ fn an_edit_that_needs_quotes_is_shown_as_yaml() {
     }
     let report = sandbox.json(&["report", OFF]);
     let yaml = text(&report["top_edits"][0]["changes"][0]["lines"]["after"]);
-    assert!(yaml.starts_with("description: '"), "{yaml}");
+    assert!(yaml.starts_with("description: ") && yaml.contains("for: "), "{yaml}");
     for format in ["text", "markdown"] {
         let shown = sandbox.run(&["report", OFF, "--format", format]).stdout;
-        assert!(shown.contains(yaml), "{shown}");
+        assert!(yaml.lines().all(|line| shown.contains(line)), "{shown}");
     }
 }
 

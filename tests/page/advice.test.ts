@@ -27,7 +27,7 @@ for (const [style, write] of Object.entries(STYLES)) {
     const root = workspace(Object.fromEntries(files));
     const permissions = ["clipboard-read", "clipboard-write"];
     const { page, faults } = await open(browser, reportOn(root, OFF), { permissions });
-    await page.getByRole("gridcell", { name: /^changelog and release-notes/ }).click();
+    await page.getByRole("gridcell", { name: /^deploy and rollout/ }).click();
 
     const changes = await page.locator("dialog .file").all();
     assert.ok((await page.locator("dialog del").count()) > 0);
@@ -54,13 +54,13 @@ for (const [style, write] of Object.entries(STYLES)) {
 
 test("only a cell that has new wording is marked as having it", async () => {
   const root = workspace(skillFiles(teamLibrary()));
-  const { page } = await open(browser, reportOn(root, OFF, "--top", "4"));
+  const { page } = await open(browser, reportOn(root, OFF, "--top", "8"));
   await page.locator("#heatmap td.worded").first().click();
   await page.getByRole("dialog").getByRole("button", { name: "Copy YAML" }).first().waitFor();
   await page.keyboard.press("Escape");
-  await page.locator("#conflicts .link").nth(4).click();
+  await page.locator("#conflicts .link").nth(8).click();
   assert.match((await page.locator("dialog pre").textContent()) ?? "", /^skill-analyzer compare /);
-  assert.ok((await page.locator("#heatmap td.worded").count()) <= 2 * 4);
+  assert.ok((await page.locator("#heatmap td.worded").count()) <= 2 * 8);
 });
 
 test("the page names its library, and warns when it is compared with another", async () => {

@@ -1,6 +1,7 @@
 /** Links, Back, reload, the search, and narrow screens. */
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
 import type { Locator, Page } from "playwright-core";
@@ -76,6 +77,21 @@ test("a section's link keeps the search", async () => {
   await page.reload();
   assert.equal(await page.getByRole("searchbox").inputValue(), "commit");
   assert.ok(await isInSight(page.locator("#duplicates h2")));
+});
+
+test("it works in a sandboxed frame, as a CI viewer may show it", async () => {
+  const page = await browser.newPage();
+  await page.setContent('<iframe sandbox="allow-scripts" width="1000" height="700"></iframe>');
+  const html = readFileSync(new URL(team), "utf8");
+  await page.locator("iframe").evaluate((frame, html) => frame.setAttribute("srcdoc", html), html);
+  const frame = page.frameLocator("iframe");
+  await frame.getByRole("button", { name: "Light / dark" }).click();
+  await frame.getByRole("searchbox").fill("conventional");
+  await frame.locator("#conflicts .link").click();
+  assert.equal(
+    await frame.locator("dialog[open] h2").textContent(),
+    "commit-message and git-commit",
+  );
 });
 
 test("an exact name comes first", async () => {

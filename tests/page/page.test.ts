@@ -11,17 +11,17 @@ const team = report(teamLibrary(), "off");
 
 test("a cell opens both descriptions, with what they share and the fix", async () => {
   const { page, faults } = await open(browser, team);
-  await page.getByRole("gridcell", { name: /^changelog and release-notes/ }).click();
+  await page.getByRole("gridcell", { name: /^deploy and rollout/ }).click();
   const dialog = page.getByRole("dialog");
   const sides = dialog.locator(".sides").first().locator(".text");
   const described = new Map(teamLibrary());
   assert.deepEqual(await sides.allTextContents(), [
-    described.get("changelog"),
-    described.get("release-notes"),
+    described.get("deploy"),
+    described.get("rollout"),
   ]);
-  const phrase = "what changed since the last release";
+  const phrase = "push to prod";
   assert.deepEqual(await sides.locator("mark.trigger").allTextContents(), [phrase, phrase]);
-  assert.ok((await sides.locator("mark").allTextContents()).includes("merged pull requests"));
+  assert.ok((await sides.locator("mark").allTextContents()).includes("service"));
   assert.match((await dialog.locator("ins").allTextContents()).join(""), /Do NOT activate for:/);
   assert.deepEqual(faults, []);
 });

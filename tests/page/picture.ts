@@ -17,6 +17,6 @@ const clip = { x: 0, y: 0, width: viewport.width, height: (end?.y ?? viewport.he
 await light.screenshot({ path: image("report.png"), fullPage: true, clip });
 
 const dark = (await open(browser, url, { viewport, colorScheme: "dark" })).page;
-await dark.getByRole("gridcell", { name: /^slow-query and database-tuning/ }).click();
+await dark.getByRole("gridcell", { name: /^deploy and rollout/ }).click();
 await dark.getByRole("dialog").screenshot({ path: image("report-pair.png") });
 await browser.close();

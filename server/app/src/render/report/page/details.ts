@@ -134,15 +134,15 @@ function fix({ advice, resolution }: Conflict): Child {
   if (!resolution || (advice.merge && resolution.strategy === "merge")) return null;
   const { changes, summary } = resolution;
   const title = changes.length > 0 ? "New wording" : "What to write";
+  const note =
+    changes.length > 0
+      ? "Paste it over the old field. If that has changed since, make a new report first."
+      : "In YAML, a description with a colon in it needs quotes, or `>-` and a new line before it.";
   return [
     el("h3", advice.merge ? "Or keep both" : title),
     el("p", prose(summary)),
     changes.map((change) => fileChange(change)),
-    changes.length > 0 &&
-      el(
-        "p.key",
-        "Paste it over the old field. If that has changed since, make a new report first.",
-      ),
+    el("p.key", prose(note)),
   ];
 }
 

@@ -79,7 +79,7 @@ function joined(runs: Run[]): Run[] {
   return result.filter(([, run]) => run.length > 0);
 }
 
-/** By the longest common subsequence. A line that is only wrapped anew is no change. */
+/** Keeps as many characters as it can, so words outweigh punctuation. Spacing is no change. */
 function diff(old: string[], next: string[]): Run[] {
   if (old.length * next.length > LARGEST_DIFF) {
     return [
@@ -94,7 +94,9 @@ function diff(old: string[], next: string[]): Run[] {
   for (let i = old.length - 1; i >= 0; i--) {
     for (let j = next.length - 1; j >= 0; j--) {
       const skipping = Math.max(at(i + 1, j), at(i, j + 1));
-      common[i * width + j] = isSame(i, j) ? at(i + 1, j + 1) + 1 : skipping;
+      common[i * width + j] = isSame(i, j)
+        ? at(i + 1, j + 1) + (old[i]?.trimStart().length ?? 0)
+        : skipping;
     }
   }
   const runs: Run[] = [];

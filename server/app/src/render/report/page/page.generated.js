@@ -211,7 +211,7 @@
     for (let i = old.length - 1; i >= 0; i--) {
       for (let j = next.length - 1; j >= 0; j--) {
         const skipping = Math.max(at(i + 1, j), at(i, j + 1));
-        common[i * width + j] = isSame(i, j) ? at(i + 1, j + 1) + 1 : skipping;
+        common[i * width + j] = isSame(i, j) ? at(i + 1, j + 1) + (old[i]?.trimStart().length ?? 0) : skipping;
       }
     }
     const runs = [];
@@ -264,13 +264,15 @@
     listener();
   }
   function go(changes, how = "push") {
-    const [from, to] = [address({}), address(changes)];
-    view = { ...view, ...changes };
-    if (to !== from && !inEditor) history[`${how}State`](null, "", to);
+    const next = { ...view, ...changes };
+    if (address(next) !== address(view) && !inEditor) {
+      history[`${how}State`](null, "", new URL(address(next), location.href));
+    }
+    view = next;
     for (const listener of listeners) listener();
   }
   function link(changes, ...children) {
-    const element = set(el("a.link", children), { href: address(changes, {}) });
+    const element = set(el("a.link", children), { href: address(changes) });
     element.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
@@ -278,9 +280,8 @@
     });
     return element;
   }
-  function address(changes, from = view) {
-    const next = { ...from, ...changes };
-    const parts = new URLSearchParams(KEYS.flatMap((key) => next[key] ? [[key, next[key]]] : []));
+  function address(of) {
+    const parts = new URLSearchParams(KEYS.flatMap((key) => of[key] ? [[key, of[key]]] : []));
     return `#${parts.toString().replaceAll("%2F", "/")}`;
   }
   function inAddress() {
@@ -400,14 +401,12 @@
     if (!resolution || advice2.merge && resolution.strategy === "merge") return null;
     const { changes, summary: summary2 } = resolution;
     const title = changes.length > 0 ? "New wording" : "What to write";
+    const note = changes.length > 0 ? "Paste it over the old field. If that has changed since, make a new report first." : "In YAML, a description with a colon in it needs quotes, or `>-` and a new line before it.";
     return [
       el("h3", advice2.merge ? "Or keep both" : title),
       el("p", prose(summary2)),
       changes.map((change) => fileChange(change)),
-      changes.length > 0 && el(
-        "p.key",
-        "Paste it over the old field. If that has changed since, make a new report first."
-      )
+      el("p.key", prose(note))
     ];
   }
   function untried({ a, b, conflict }) {

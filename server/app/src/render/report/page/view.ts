@@ -34,15 +34,18 @@ export function watch(listener: () => void): void {
 
 /** Changes the view; "" clears a part. With "replace", Back skips the view that is left. */
 export function go(changes: View, how: "push" | "replace" = "push"): void {
-  const [from, to] = [address({}), address(changes)];
-  view = { ...view, ...changes };
-  if (to !== from && !inEditor) history[`${how}State`](null, "", to);
+  const next = { ...view, ...changes };
+  if (address(next) !== address(view) && !inEditor) {
+    // In a frame with no address of its own, a lone `#…` would be taken from the outer page's.
+    history[`${how}State`](null, "", new URL(address(next), location.href));
+  }
+  view = next;
   for (const listener of listeners) listener();
 }
 
 /** A real link, which can be copied or opened in a new tab. */
 export function link(changes: View, ...children: Child[]): HTMLElement {
-  const element = set(el("a.link", children), { href: address(changes, {}) });
+  const element = set(el("a.link", children), { href: address(changes) });
   element.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -51,9 +54,8 @@ export function link(changes: View, ...children: Child[]): HTMLElement {
   return element;
 }
 
-function address(changes: View, from = view): string {
-  const next = { ...from, ...changes };
-  const parts = new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : [])));
+function address(of: View): string {
+  const parts = new URLSearchParams(KEYS.flatMap((key) => (of[key] ? [[key, of[key]]] : [])));
   return `#${parts.toString().replaceAll("%2F", "/")}`;
 }
 

@@ -28,7 +28,7 @@ fn a_client_that_offers_nothing_gets_plain_text_and_no_edit() {
     let hover = editor.request_at("hover", REVIEW, "description")["contents"].take();
     let text = hover["value"].as_str().unwrap();
     assert_eq!(hover["kind"], "plaintext");
-    assert!(text.contains("\n- security-audit, overlap") && !text.contains(['*', '\\']), "{text}");
+    assert!(text.contains("\n- security-audit: overlap") && !text.contains(['*', '\\']), "{text}");
     let fields = editor.request_at("completion", REVIEW, "description");
     assert_eq!(fields[0]["documentation"]["kind"], "plaintext");
 

@@ -112,6 +112,20 @@ fn config_and_settings_apply_without_a_restart() {
 }
 
 #[test]
+fn a_broken_config_is_marked_until_it_is_mended() {
+    let (sandbox, mut editor) = example(&[REVIEW]);
+    let config = "skill-analyzer.toml";
+    sandbox.write(config, "\nprofile = \"loud\"\n");
+    editor.until(|editor| !editor.diagnostics(config, "settings").is_empty());
+    assert_eq!(editor.diagnostics(config, "settings")[0]["range"]["start"]["line"], 1);
+    let lenses = editor.request_at("codeLens", REVIEW, "").to_string();
+    assert!(lenses.contains("Error in skill-analyzer.toml, line 2"), "{lenses}");
+
+    sandbox.write(config, "profile = \"strict\"\n");
+    editor.until(|editor| editor.diagnostics(config, "settings").is_empty());
+}
+
+#[test]
 fn workspace_folders_come_and_go() {
     let (sandbox, mut editor) = example(&[]);
     let twin = sandbox.write(

@@ -1,9 +1,9 @@
-//! Hovers, lenses, completion and navigation.
+//! Lenses, completion and navigation.
 
 use serde_json::{Value, json};
 
 use super::client::{Editor, file_of, uri};
-use super::{NOTES, REVIEW, example, start};
+use super::{NOTES, example, hover, start};
 use crate::support::Sandbox;
 
 const SEND: &str = "skills/invoice-send/SKILL.md";
@@ -23,51 +23,12 @@ fn invoices() -> (Sandbox, Editor) {
     (sandbox, editor)
 }
 
-fn hover(editor: &mut Editor, path: &str, needle: &str) -> String {
-    editor.request_at("hover", path, needle)["contents"]["value"].as_str().unwrap().to_owned()
-}
-
 fn strings<'a>(list: &'a Value, pointer: &str) -> Vec<&'a str> {
     list.as_array()
         .unwrap()
         .iter()
         .map(|item| item.pointer(pointer).unwrap().as_str().unwrap())
         .collect()
-}
-
-#[test]
-fn the_descriptions_hover_has_risks_tests_and_rivals() {
-    let (_sandbox, mut editor) = example(&[REVIEW]);
-    let text = hover(&mut editor, REVIEW, "description");
-    assert!(text.lines().next().unwrap().contains("`security-audit`"), "{text}");
-    for part in [
-        "F1",
-        "F2",
-        "**F3 collision**, high",
-        "F4",
-        "F5",
-        "F6",
-        "T1",
-        "T4 first response (no First",
-        "T6",
-        "**security-audit**, overlap",
-        "Collision score 0.",
-        "/1024",
-    ] {
-        assert!(text.contains(part), "no {part} in {text}");
-    }
-    assert!(text.lines().count() <= 18, "{text}");
-}
-
-#[test]
-fn a_triggers_hover_says_who_claims_and_wins_it() {
-    let (_sandbox, mut editor) = example(&[NOTES, REVIEW]);
-    assert!(
-        hover(&mut editor, NOTES, "draft the")
-            .starts_with("**This skill wins** \"draft the changelog\"")
-    );
-    editor.change(REVIEW, "---\nname: pr-review\ndescription: 'Reviews. Use when user says: draft the changelog.'\n---\n");
-    assert!(hover(&mut editor, NOTES, "draft the").contains("also a trigger of `pr-review`"));
 }
 
 #[test]
@@ -110,6 +71,28 @@ fn completes_fields_values_and_skill_names() {
         strings(&editor.request_at("completion", SEND, "\n---\nSee"), "/label").contains(&"xhigh")
     );
     assert!(hover(&mut editor, SEND, "effort").contains("`xhigh`"));
+}
+
+#[test]
+fn a_space_opens_the_list_of_skills_only_in_a_hand_off() {
+    let (_sandbox, mut editor) = invoices();
+    for (ending, is_offered) in [
+        ("Not for bills (use ", true),
+        ("For bills, see ", true),
+        ("For bills run `", true),
+        ("For bills use bill-", true),
+        ("Use when asked to run ", false),
+        ("Build, check, run ", false),
+        ("Use when they want to see ", false),
+        ("Explains how to use ", false),
+        ("See ", false),
+    ] {
+        editor.change(SEND, &format!("---\ndescription: Sends invoices. {ending}\n---\n"));
+        let mut params = editor.at(SEND, "\n---\n");
+        params["context"] = json!({"triggerKind": 2, "triggerCharacter": " "});
+        let items = editor.request("textDocument/completion", params);
+        assert_eq!(items.is_array(), is_offered, "{ending}");
+    }
 }
 
 #[test]

@@ -7,8 +7,10 @@ mod client;
 mod diagnostics;
 mod features;
 mod hosts;
+mod hovers;
 #[cfg(unix)]
 mod links;
+mod menu;
 mod protocol;
 mod rename;
 mod roots;
@@ -40,6 +42,16 @@ fn example(open: &[&str]) -> (Sandbox, Editor) {
     open.iter().for_each(|path| editor.open(path));
     editor.settle();
     (sandbox, editor)
+}
+
+fn hover(editor: &mut Editor, path: &str, needle: &str) -> String {
+    editor.request_at("hover", path, needle)["contents"]["value"].as_str().unwrap().to_owned()
+}
+
+/// The text under a file's first squiggle with this code.
+fn squiggled(editor: &Editor, path: &str, code: &str) -> String {
+    let span = editor.span(path, &editor.diagnostics(path, code)[0]["range"]);
+    editor.text(path)[span].to_owned()
 }
 
 /// The code action at `needle` whose title holds `title`.

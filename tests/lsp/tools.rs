@@ -27,7 +27,16 @@ fn saves_a_test_once_to_disk_or_to_its_open_buffer() {
         serde_json::from_str(&sandbox.read("pr-review/evals/eval_queries.json")).unwrap();
     assert_eq!(saved, json!([{"query": "look over my diff", "should_trigger": true}]));
 
-    editor.execute("saveTest", json!([uri(&sandbox.root.join(NOTES)), "tag a release", false]));
+    let opposite = editor.execute("saveTest", json!([review[0], review[1], false]));
+    assert_eq!(
+        opposite["message"],
+        "Not saved: pr-review/evals/eval_queries.json already says that \"look over my diff\" should \
+         trigger pr-review. Change it there."
+    );
+
+    let notes = json!([uri(&sandbox.root.join(NOTES)), "tag a release", false]);
+    let in_buffer = editor.execute("saveTest", notes);
+    assert!(in_buffer["message"].as_str().unwrap().contains("yet to save"), "{in_buffer}");
     assert!(
         editor.text(NOTES_TESTS).contains("tag a release")
             && !sandbox.read(NOTES_TESTS).contains("tag a release")
@@ -73,7 +82,7 @@ fn a_cancelled_rewrite_makes_no_edit() {
 fn the_actions_rewrite_draft_and_open_reports() {
     let (sandbox, mut editor) = example(&[NOTES]);
     let mut choose = |title| {
-        let command = action(&mut editor, NOTES, "description", title)["command"].take();
+        let command = action(&mut editor, NOTES, "name", title)["command"].take();
         editor.request("workspace/executeCommand", command)
     };
     for (title, heading) in [("Open the audit", "# Audit"), ("Open the quality review", "# Review")]

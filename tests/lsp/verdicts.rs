@@ -65,7 +65,10 @@ fn verifying_turns_a_hint_into_a_pass_and_finds_the_real_miss() {
     assert_eq!(failures(&editor), ["2 This should fire `tides`, but goes to `currents` (judged)."]);
     assert!(editor.told().contains("go to small at 127.0.0.1"), "{}", editor.told());
     let hover = editor.request_at("hover", TESTS, LOST)["contents"]["value"].to_string();
-    assert!(hover.contains("`currents` wins") && hover.contains("judged by openai"), "{hover}");
+    assert!(
+        hover.contains("**F4 hijack, high risk**") && hover.contains("judged by openai"),
+        "{hover}"
+    );
     assert_eq!(editor.execute("verify", before["arguments"].clone())["calls"], 0);
 }
 

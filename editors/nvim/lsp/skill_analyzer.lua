@@ -14,15 +14,18 @@ return {
     end
   end,
 
-  -- Sent with `initialize` too, so that `semantic = 'off'` holds before any download starts.
+  -- The settings go with `initialize` too, so that they hold before any download starts.
   before_init = function(params, config)
     local settings = vim.tbl_get(config, 'settings', 'skill-analyzer')
-    if settings and next(settings) then
-      params.initializationOptions = settings
-    end
+    params.initializationOptions = {
+      ['fold-hints'] = true,
+      ['skill-analyzer'] = settings and next(settings) and settings or nil,
+    }
   end,
 
-  on_attach = function(_, buf)
+  on_attach = function(client, buf)
+    -- Else a hint's sign may cover a warning's on the same line.
+    vim.diagnostic.config({ severity_sort = true }, vim.lsp.diagnostic.get_namespace(client.id))
     if vim.lsp.codelens.enable then
       vim.lsp.codelens.enable(true, { bufnr = buf })
       return

@@ -38,7 +38,11 @@ export interface Commands {
     skillUri: string,
     query: string,
     shouldTrigger: boolean,
-  ) => { uri: string; added: boolean };
+  ) => { uri: string; added: number; message: string };
+  "skill-analyzer.rewrite": (skillUri: string) => { changed: boolean };
+  "skill-analyzer.draftTests": (skillUri: string) => { uri: string; added: number };
+  "skill-analyzer.audit": (skillUri: string) => { uri: string };
+  "skill-analyzer.review": (skillUri: string) => { uri: string };
   "skill-analyzer.listing": (host: string | null) => { uri: string };
   "skill-analyzer.report": () => { html: string };
 }

@@ -129,10 +129,7 @@ async function save(server: Server, { skill, query }: Row, shouldTrigger: boolea
   if (!skill.uri) return;
   try {
     const saved = await server.execute("skill-analyzer.saveTest", skill.uri, query, shouldTrigger);
-    const message = saved.added
-      ? `Saved: "${query}" should ${shouldTrigger ? "" : "not "}trigger ${skill.name}.`
-      : `${skill.name} already has a test for "${query}".`;
-    if (await vscode.window.showInformationMessage(plain(message), "Open Tests")) {
+    if (await vscode.window.showInformationMessage(plain(saved.message), "Open Tests")) {
       await vscode.window.showTextDocument(vscode.Uri.parse(saved.uri));
     }
   } catch (error) {

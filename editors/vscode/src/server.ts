@@ -11,6 +11,7 @@ import {
 } from "vscode-languageclient/node";
 
 import { identify, locateServer } from "./locate.ts";
+import { completeOnce, showBeside } from "./middleware.ts";
 import { askModel, chooseModel } from "./models.ts";
 import {
   ASK_MODEL,
@@ -47,6 +48,7 @@ const OWN_CAPABILITIES: StaticFeature = {
       skillAnalyzerStatus: true,
       skillAnalyzerMovesBuffers: true,
       skillAnalyzerModels: true,
+      skillAnalyzerHoversDiagnostics: true,
     };
   },
   initialize() {},
@@ -134,8 +136,10 @@ export class Server {
         documentSelector: [SKILL_FILES, ...TEST_FILES, ...HOST_FILES],
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: () => serverSettings(scopes()),
+        initializationOptions: () => ({ "fold-hints": true, [SECTION]: serverSettings(scopes()) }),
         middleware: {
+          provideCompletionItem: completeOnce,
+          window: { showDocument: showBeside },
           workspace: { configuration: ({ items }) => items.map(() => serverSettings(scopes())) },
         },
       },

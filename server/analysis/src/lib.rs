@@ -42,6 +42,7 @@ pub use lint::assessment::{Assessment, Depth, health as skill_health};
 pub use lint::context::{Context, RIVALS_SHOWN};
 pub use lint::finding::{Finding, Fix, FixKind};
 pub use lint::heuristics::{Grade, Heuristics, NAMES as HEURISTIC_NAMES, rounded};
+pub use lint::risks::consequence::{Basis, Consequence};
 pub use lint::risks::{Level, Mode, Risk};
 pub use lint::rules::{Rule, RuleId};
 pub use predict::VerdictState;

@@ -88,12 +88,13 @@ function M.rank(query, ask_model)
   end)
 end
 
---- Asks a real model about the skill in this buffer. The server reports what it finds.
-function M.verify()
+--- Runs one of the server's commands on the skill in this buffer. The server shows the outcome.
+---@param command string
+function M.on_skill(command)
   if not files.is_skill(vim.api.nvim_buf_get_name(0)) then
-    return fail('open the SKILL.md to verify')
+    return fail('open a SKILL.md first')
   end
-  execute('verify', { vim.uri_from_bufnr(0) }, function() end)
+  execute(command, { vim.uri_from_bufnr(0) }, function() end)
 end
 
 --- Has the server open a page with what a host lists.
@@ -110,8 +111,7 @@ function M.save_test(query, should_trigger)
     return fail('open the SKILL.md that the test is for')
   end
   execute('saveTest', { vim.uri_from_bufnr(0), query, should_trigger }, function(result)
-    local file = vim.fn.fnamemodify(vim.uri_to_fname(result.uri), ':~:.')
-    vim.notify((result.added and 'Saved in ' or 'That request is already in ') .. file)
+    vim.notify(result.message)
     vim.cmd.checktime()
   end)
 end

@@ -2,6 +2,15 @@
 
 local M = {}
 
+--- The commands that work on the open skill.
+local TOOLS = {
+  { name = 'SkillVerify', command = 'verify', desc = 'Ask a real model about this skill' },
+  { name = 'SkillRewrite', command = 'rewrite', desc = "Rewrite this skill's description" },
+  { name = 'SkillDraftTests', command = 'draftTests', desc = "Draft this skill's trigger tests" },
+  { name = 'SkillAudit', command = 'audit', desc = 'Show why this skill misses or misfires' },
+  { name = 'SkillReview', command = 'review', desc = "Show this skill's quality review" },
+}
+
 ---@param config? vim.lsp.Config Laid over the defaults, as by `vim.lsp.config`.
 function M.setup(config)
   if vim.fn.has('nvim-0.11') == 0 then
@@ -18,9 +27,11 @@ function M.setup(config)
     desc = 'List the skills by their chance of winning a request (with !, ask a real model)',
   })
 
-  vim.api.nvim_create_user_command('SkillVerify', function()
-    require('skill-analyzer.commands').verify()
-  end, { desc = "Ask a real model about this skill's trigger tests and rivals" })
+  for _, tool in ipairs(TOOLS) do
+    vim.api.nvim_create_user_command(tool.name, function()
+      require('skill-analyzer.commands').on_skill(tool.command)
+    end, { desc = tool.desc })
+  end
 
   vim.api.nvim_create_user_command('SkillListing', function(call)
     require('skill-analyzer.commands').listing(call.args)

@@ -16,6 +16,8 @@ pub struct Finding {
     pub message: String,
     /// The other skill that the finding is about, which a suppression comment can name.
     pub rival: Option<SkillId>,
+    /// The request that goes wrong, by its position in the context's `trials`.
+    pub trial: Option<usize>,
     pub related: Vec<Related>,
 }
 
@@ -35,6 +37,7 @@ impl Finding {
             span,
             message: message.into(),
             rival: None,
+            trial: None,
             related: Vec::new(),
         }
     }

@@ -4,6 +4,7 @@ use crate::library::{EntryKind, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::rules::RuleId;
+use crate::lint::rules::heuristics::is_hint;
 
 const PREFIX: &str = "skill-analyzer:";
 
@@ -31,6 +32,16 @@ impl Context<'_> {
         };
         let edit = self.skill.frontmatter.add_comment(self.skill.source.head(), &comment)?;
         Some(Fix::new(FixKind::Silence, title, self.id, edit))
+    }
+
+    /// One fix that silences each of the six tests' hints among `findings`.
+    pub fn silencing_hints(&self, findings: &[Finding]) -> Option<Fix> {
+        let hints = findings.iter().filter(|finding| is_hint(finding));
+        let mut edits = hints.filter_map(|hint| self.silencing_fix(hint)?.edits.pop());
+        // Each inserts a line at the same place.
+        let (id, mut edit) = edits.next()?;
+        edit.text.extend(edits.map(|(_, next)| next.text));
+        Some(Fix::new(FixKind::Silence, "Silence these hints in this skill", id, edit))
     }
 }
 

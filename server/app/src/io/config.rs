@@ -1,5 +1,6 @@
 //! Finding and reading the config file.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -14,6 +15,21 @@ pub fn find(folder: &Path, root: &Path) -> Option<PathBuf> {
     folders.map(|folder| folder.join(CONFIG_FILE)).find(|file| file.exists())
 }
 
+/// A mistake in a config file.
+#[derive(Debug)]
+pub struct Mistake {
+    file: PathBuf,
+    /// From 1.
+    pub line: usize,
+    cause: String,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file.display(), self.line, self.cause)
+    }
+}
+
 /// Reads a config file. An error names the file, and the line where there is one.
 pub fn read(file: &Path) -> Result<Config> {
     let name = file.display();
@@ -22,7 +38,9 @@ pub fn read(file: &Path) -> Result<Config> {
     if let Some(line) = encoding.invalid_line(&text) {
         output::warning(format_args!("{name}:{line}: {}", Encoding::INVALID_BYTES));
     }
-    let config = Config::parse(&text).map_err(|error| anyhow!("{name}:{}: {error}", error.line))?;
+    let config = Config::parse(&text).map_err(|error| {
+        anyhow!(Mistake { file: file.to_owned(), line: error.line, cause: error.message })
+    })?;
     let folder = file.parent().unwrap_or(file);
     Ok(Config { model_path: config.model_path.map(|path| folder.join(path)), ..config })
 }

@@ -10,7 +10,13 @@ pub struct Abilities {
     pub configuration: bool,
     pub applies_edits: bool,
     pub action_literals: bool,
+    /// It asks for a code action's edit once the action is chosen.
+    pub resolves_edits: bool,
     pub related_information: bool,
+    /// It wants the six tests' hints as one diagnostic.
+    pub folds_hints: bool,
+    /// It puts the diagnostics under the pointer above a hover.
+    pub hovers_diagnostics: bool,
     pub markdown_in_hovers: bool,
     pub markdown_in_completions: bool,
     pub versioned_edits: bool,
@@ -27,7 +33,7 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities) -> Self {
+    pub fn of(client: &ClientCapabilities, folds_hints: bool) -> Self {
         let all = serde_json::to_value(client).unwrap_or_default();
         let has = |pointer| all.pointer(pointer).is_some_and(|value| value == true);
         let lists = |pointer, wanted: &str| {
@@ -42,6 +48,10 @@ impl Abilities {
             action_literals: all
                 .pointer("/textDocument/codeAction/codeActionLiteralSupport")
                 .is_some(),
+            resolves_edits: has("/textDocument/codeAction/dataSupport")
+                && lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
+            folds_hints,
+            hovers_diagnostics: has("/experimental/skillAnalyzerHoversDiagnostics"),
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
             markdown_in_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             markdown_in_completions: lists(
@@ -71,7 +81,12 @@ pub fn offered(abilities: Abilities) -> ServerCapabilities {
     let kinds =
         vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::REFACTOR];
     let code_actions = if abilities.action_literals {
-        CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into()
+        CodeActionOptions {
+            code_action_kinds: Some(kinds),
+            resolve_provider: Some(abilities.resolves_edits),
+            ..Default::default()
+        }
+        .into()
     } else {
         true.into()
     };

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use anyhow::anyhow;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
@@ -23,6 +24,8 @@ use crate::io::options::Common;
 use crate::io::output::plain;
 
 const SECTION: &str = "skill-analyzer";
+/// An initialization option. It is no capability, since Helix's users can't set those.
+const FOLD_HINTS: &str = "fold-hints";
 
 pub struct Backend {
     client: Client,
@@ -131,10 +134,12 @@ fn refusal(error: anyhow::Error) -> Error {
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
+        let mut options = params.initialization_options.clone().unwrap_or_default();
+        let folds_hints = options.as_object_mut().and_then(|options| options.remove(FOLD_HINTS));
+        let abilities = Abilities::of(&params.capabilities, folds_hints == Some(json!(true)));
         let folders = initial_folders(&params);
         tracing::info!("starting in {folders:?}, with {abilities:?}");
-        let options = own_section(params.initialization_options.unwrap_or_default());
+        let options = own_section(options);
         let editor = Editor { client: self.client.clone(), runtime: Handle::current(), abilities };
         let events = event_loop::start(editor.clone(), self.flags.clone(), folders, options);
         let events = events.map_err(refusal)?;
@@ -201,6 +206,23 @@ impl LanguageServer for Backend {
         self.at(params.text_document.uri, params.range, actions).await
     }
 
+    async fn code_action_resolve(&self, mut action: CodeAction) -> Result<CodeAction> {
+        let Some(data) = action.data.clone() else { return Ok(action) };
+        let actions::Origin { uri, range } =
+            serde_json::from_value(data).map_err(|error| refusal(error.into()))?;
+        let title = action.title.clone();
+        let edit = self.at(uri, range, move |cursor| actions::resolve(cursor, &title)).await?;
+        match edit.unwrap_or_else(|| Err(anyhow!("the file has changed; open the menu again"))) {
+            Ok(edit) => action.edit = Some(edit),
+            // Not every editor shows a request's error.
+            Err(error) => {
+                self.editor().tell(MessageType::ERROR, &format!("nothing is changed: {error:#}"));
+                action.command = None;
+            }
+        }
+        Ok(action)
+    }
+
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         self.at(params.text_document.uri, Range::default(), lens::lenses).await
     }
@@ -210,7 +232,10 @@ impl LanguageServer for Backend {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let complete = |cursor: &Cursor| completion::complete(cursor).map(Into::into);
+        let is_invoked =
+            params.context.is_some_and(|it| it.trigger_kind == CompletionTriggerKind::INVOKED);
+        let complete =
+            move |cursor: &Cursor| completion::complete(cursor, is_invoked).map(Into::into);
         self.at_position(params.text_document_position, complete).await
     }
 

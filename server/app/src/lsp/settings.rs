@@ -23,9 +23,16 @@ pub struct Settings {
     /// Every place where a file that was read for these settings is, or could appear.
     pub watched_files: Vec<PathBuf>,
     /// What is wrong with those files or the editor's settings.
-    pub troubles: Vec<String>,
+    pub troubles: Vec<Trouble>,
     /// A config file can't be read, so the library may hold skills that it excludes.
     pub has_broken_config: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trouble {
+    pub message: String,
+    /// The file and its line, from 1. The editor's settings have none.
+    pub place: Option<(PathBuf, usize)>,
 }
 
 impl Settings {
@@ -65,10 +72,16 @@ impl Settings {
         self.watched_files.push(verdicts::path(&self.root));
         match verdicts::read(&self.root) {
             Ok(file) => {
-                self.troubles.extend(verdicts::damage(&file));
+                if let Some(message) = verdicts::damage(&file) {
+                    let place = Some((verdicts::path(&self.root), file.damaged[0]));
+                    self.troubles.push(Trouble { message, place });
+                }
                 self.verdicts = Arc::new(file);
             }
-            Err(error) => self.troubles.push(format!("{error:#}; going on with no verdicts")),
+            Err(error) => self.troubles.push(Trouble {
+                message: format!("{error:#}; going on with no verdicts"),
+                place: Some((verdicts::path(&self.root), 1)),
+            }),
         }
     }
 
@@ -92,7 +105,11 @@ impl Settings {
                 Ok(read) => config = read,
                 Err(error) => {
                     self.has_broken_config = true;
-                    self.troubles.push(format!("{error}; going on with the default settings"));
+                    let line = error.downcast_ref::<config::Mistake>().map_or(1, |it| it.line);
+                    self.troubles.push(Trouble {
+                        message: format!("{error}; going on with the default settings"),
+                        place: Some((file, line)),
+                    });
                 }
             }
         }
@@ -102,7 +119,8 @@ impl Settings {
             match config.overridden(&json!({key: value})) {
                 Ok(overridden) => config = overridden,
                 Err(error) => {
-                    self.troubles.push(format!("the setting `{key}` is ignored: {error}"))
+                    let message = format!("the setting `{key}` is ignored: {error}");
+                    self.troubles.push(Trouble { message, place: None });
                 }
             }
         }

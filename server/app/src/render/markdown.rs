@@ -2,14 +2,28 @@
 
 use crate::io::output::plain;
 
-/// A skill's text as one line that Markdown will show and not obey, in a table cell too.
+/// A skill's text as one line that Markdown will show and not obey, in a table cell too. Editors
+/// show a page's source, so a character is escaped only where it could be markup.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let plain = plain(text);
     for (at, character) in plain.char_indices() {
-        let starts_link = character == ':' && plain[at..].starts_with("://");
-        let starts_block = at == 0 && "-+=".contains(character);
-        if "\\`*_[]<>|#~&$".contains(character) || starts_link || starts_block {
+        let before = &plain[..at];
+        let after = &plain[at + character.len_utf8()..];
+        let is_markup = match character {
+            '`' | '*' | '[' | ']' | '|' | '~' | '$' => true,
+            '-' | '+' | '=' | '#' => before.trim().is_empty(),
+            '>' => before.trim().is_empty() || !before.ends_with(' '),
+            '<' | '&' => !after.starts_with(' '),
+            '\\' => !after.starts_with(char::is_alphanumeric),
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
+            ':' => after.starts_with("//"),
+            _ => false,
+        };
+        if is_markup {
             escaped.push('\\');
         }
         escaped.push(character);
@@ -17,10 +31,11 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
-/// As [`markdown`], for a message that has names in backticks: those stay code.
+/// As [`markdown`], for a message that has words in backticks: those stay code.
 pub fn markdown_message(message: &str) -> String {
-    let is_name = |text: &str| {
-        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_:./".contains(c))
+    // A bar would end a table's cell even there, and not every reader of Markdown hides a tag.
+    let is_code = |text: &str| {
+        !text.trim().is_empty() && !text.contains(|c: char| c.is_control() || "|<[".contains(c))
     };
     let mut escaped = String::new();
     let mut rest = message;
@@ -28,10 +43,10 @@ pub fn markdown_message(message: &str) -> String {
         escaped += &markdown(before);
         rest = match after
             .split_once('`')
-            .filter(|(name, _)| is_name(name) && !escaped.ends_with('`'))
+            .filter(|(name, _)| is_code(name) && !escaped.ends_with('`'))
         {
             Some((name, after)) => {
-                escaped.extend(["`", name, "`"]);
+                escaped.extend(["`", &plain(name), "`"]);
                 after
             }
             None => {
@@ -50,6 +65,14 @@ mod tests {
     #[test]
     fn only_names_stay_code() {
         assert_eq!(markdown_message("`pr_review` has `<b>` *"), r"`pr_review` has \`\<b\>\` \*");
+    }
+
+    #[test]
+    fn what_is_no_markup_gets_no_backslash() {
+        for text in ["Q & A in CLAUDE_MD.md", "issue #4, if a < b > c", r"C:\temp", "`--type a`"] {
+            assert_eq!(markdown_message(text), text);
+        }
+        assert_eq!(markdown(r"## _a_ &amp; \*"), r"\## \_a\_ \&amp; \\\*");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! How likely a skill is to fail in each of six ways.
 
+pub mod consequence;
 mod signs;
 
 use std::fmt;

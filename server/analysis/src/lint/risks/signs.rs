@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::consequence::{advice_on_conflict, advice_on_trial};
 use super::{Level, Mode, Risk, UMBRELLA};
 use crate::base::prose::{count, quote};
 use crate::base::severity::Severity;
@@ -63,11 +64,7 @@ fn of_finding(finding: &Finding, mode: Mode) -> Option<Sign> {
 }
 
 /// The worst of the trials that go wrong in one way. One that is only predicted raises no risk.
-fn wrong_trial(
-    cx: &Context<'_>,
-    kind: impl Fn(&Trial) -> bool,
-    fix: impl Fn(&Trial) -> String,
-) -> Option<Sign> {
+fn wrong_trial(cx: &Context<'_>, kind: impl Fn(&Trial) -> bool) -> Option<Sign> {
     let level = |trial: &Trial| match trial.request.origin {
         _ if !cx.is_alarming(trial) => Level::Low,
         Origin::Authored => Level::High,
@@ -80,13 +77,13 @@ fn wrong_trial(
         0 => String::new(),
         others => format!(" The same goes for {}.", count(others, "other request")),
     };
-    Some(sign(level(worst), worst.summary(cx.analysis) + &more, fix(worst)))
+    Some(sign(level(worst), worst.summary(cx.analysis) + &more, advice_on_trial(cx, worst)))
 }
 
 fn miss(cx: &Context<'_>) -> Vec<Sign> {
     let add_phrases = "Add the phrases that users type to the description.";
     let unanswered = |trial: &Trial| trial.request.should_fire && trial.lost_to().is_none();
-    let mut signs = Vec::from_iter(wrong_trial(cx, unanswered, |_| add_phrases.into()));
+    let mut signs = Vec::from_iter(wrong_trial(cx, unanswered));
     let heuristics = cx.heuristics();
     if heuristics.specificity.result == Grade::Fail && cx.skill.parts.triggers.is_empty() {
         let evidence = format!(
@@ -99,20 +96,14 @@ fn miss(cx: &Context<'_>) -> Vec<Sign> {
 }
 
 fn false_positive(cx: &Context<'_>) -> Vec<Sign> {
-    let exclude =
-        |_: &Trial| "Name that kind of request after \"Do NOT activate for:\".".to_owned();
-    Vec::from_iter(wrong_trial(cx, |trial| !trial.request.should_fire, exclude))
+    Vec::from_iter(wrong_trial(cx, |trial| !trial.request.should_fire))
 }
 
 fn collision(cx: &Context<'_>) -> Vec<Sign> {
     let signs = cx.conflicts().iter().take(3).map(|conflict| {
         let name = cx.name_of(conflict.b);
         let level = if conflict.band >= Band::Fail { Level::High } else { Level::Medium };
-        let fix = if conflict.class.is_some() && conflict.pair.same_intent {
-            format!("Merge it with `{name}`, or give each a job of its own.")
-        } else {
-            format!("Say which requests belong to `{name}`, and hand them over.")
-        };
+        let fix = advice_on_conflict(cx, conflict);
         sign(level, format!("Its overlap with `{name}` is {}.", conflict.pair.overlap), fix)
     });
     signs.collect()
@@ -126,10 +117,7 @@ fn hijack(cx: &Context<'_>, findings: &[Finding]) -> Vec<Sign> {
         shadowed.map(|finding| sign(Level::High, &finding.message, "Rename the skill.")),
     );
     let taken = |trial: &Trial| trial.request.should_fire && trial.lost_to().is_some();
-    signs.extend(wrong_trial(cx, taken, |trial| {
-        let winner = trial.lost_to().map_or("", |route| cx.name_of(route.skill));
-        format!("Claim that request's phrase here, and exclude it in `{winner}`.")
-    }));
+    signs.extend(wrong_trial(cx, taken));
     for conflict in cx.conflicts() {
         let [inside, around] = conflict.pair.contained;
         if inside >= UMBRELLA && around < UMBRELLA {

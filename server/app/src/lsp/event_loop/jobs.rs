@@ -10,6 +10,7 @@ use tower_lsp::lsp_types::MessageType;
 use super::State;
 use crate::io::workspace::Workspace;
 use crate::lsp::convert;
+use crate::lsp::features::diagnostics;
 use crate::lsp::features::status::{ModelState, Status};
 use crate::lsp::jobs::library::{Diagnosed, Rebuilt, Reuse, Scored};
 use crate::lsp::jobs::{Outcome, disk, library};
@@ -179,7 +180,7 @@ impl State {
     fn scanned(&mut self, settings: Settings, workspace: Workspace, now: Instant) {
         for trouble in settings.troubles.iter().filter(|new| !self.settings.troubles.contains(new))
         {
-            self.editor.tell(MessageType::ERROR, trouble);
+            self.editor.tell(MessageType::ERROR, &trouble.message);
         }
         let known = self.workspace.problems();
         for problem in workspace.problems().iter().filter(|new| !known.contains(new)) {
@@ -248,6 +249,10 @@ impl State {
         rescore.ever_finished = true;
         let mut kept = mem::take(&mut rescore.published);
         kept.extend(self.documents.snapshot().iter().map(|open| open.uri.clone()));
+        for publication in diagnostics::of_settings(&self.settings) {
+            kept.insert(publication.params.uri.clone());
+            self.outbox.post(Mail::IfChanged(publication));
+        }
         self.outbox.post(Mail::KeepOnly(kept));
         rescore.totals = Status::of(&self.library.current, &rescore.scores);
         self.editor.refresh_code_lenses();

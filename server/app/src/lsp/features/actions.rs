@@ -1,24 +1,42 @@
-//! Code actions: the fixes for the findings on the cursor's lines, and the tools for one skill.
+//! The menu of code actions: the best fixes, one way to silence, and then the tools that fit.
 
 use std::cmp::Reverse;
 
+use anyhow::Result;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use skill_analysis::fixes::{exclusion, triggers};
 use skill_analysis::prose::quote;
+use skill_analysis::rules::heuristics::is_hint;
 use skill_analysis::{Context, EntryKind, Finding, Fix, FixKind, Position, RuleId, Severity, Span};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, CodeActionResponse,
-    Command, Diagnostic,
+    Command, Diagnostic, Range, Url, WorkspaceEdit,
 };
 
 use super::{Cursor, commands, diagnostics};
 use crate::io::output::plain;
 use crate::lsp::capabilities::Abilities;
+use crate::lsp::convert;
 
-/// How many rivals on a line get an exclusion, beside those whose squiggle is under the cursor.
-/// Each takes milliseconds to try, and an editor asks whenever the cursor moves.
-const BOUNDARIES: usize = 2;
+/// The most entries in the menu, and the most fixes among them.
+const ENTRIES: usize = 6;
+const FIXES: usize = 4;
+
+/// How many rivals are tried for one that has a fix. Each takes milliseconds, and an editor asks
+/// whenever the cursor moves.
+const RIVALS_TRIED: usize = 3;
+
+/// A fix, and the diagnostic that it mends.
+type Offer = (Fix, Diagnostic);
+
+/// Where a menu was opened. It is the `data` of an action whose edit is made when it is chosen.
+#[derive(Serialize, Deserialize)]
+pub struct Origin {
+    pub uri: Url,
+    pub range: Range,
+}
 
 pub fn actions(cursor: &Cursor, context: CodeActionContext) -> CodeActionResponse {
     let wants = |kind: &CodeActionKind| {
@@ -28,16 +46,24 @@ pub fn actions(cursor: &Cursor, context: CodeActionContext) -> CodeActionRespons
             .is_none_or(|only| only.iter().any(|only| kind.as_str().starts_with(only.as_str())))
     };
     let cx = cursor.context();
-    let mut actions = match (wants(&CodeActionKind::QUICKFIX), cursor.open.is_skill) {
-        (true, true) => [for_findings(cursor, &cx), for_tone(cursor)].concat(),
-        (true, false) => for_tests(cursor, &cx),
-        (false, _) => Vec::new(),
-    };
+    let mut actions = Vec::new();
+    if wants(&CodeActionKind::QUICKFIX) {
+        let offers = offers(cursor, &cx).into_iter();
+        actions.extend(offers.filter_map(|(fix, diagnostic)| quick_fix(cursor, fix, diagnostic)));
+    }
     actions.extend(
         tools(cursor, &cx).into_iter().filter(|action| action.kind.as_ref().is_some_and(wants)),
     );
-    let actions = actions.into_iter().unique_by(|action| action.title.clone());
-    actions.filter_map(|action| in_clients_form(action, cursor.snapshot.abilities)).collect()
+    let abilities = cursor.snapshot.abilities;
+    let actions = actions.into_iter().filter_map(|action| in_clients_form(action, abilities));
+    actions.take(ENTRIES).collect()
+}
+
+/// The edit of the chosen fix, for the files as they are now. `None` if it is no longer offered.
+pub fn resolve(cursor: &Cursor, title: &str) -> Option<Result<WorkspaceEdit>> {
+    let offers = offers(cursor, &cursor.context());
+    let (fix, _) = offers.iter().find(|(fix, _)| plain(&fix.title) == title)?;
+    Some(cursor.snapshot.fix_edit(&fix.edits))
 }
 
 /// A client that takes no action literals gets a command, which asks it to make the edit.
@@ -57,10 +83,6 @@ fn in_clients_form(mut action: CodeAction, abilities: Abilities) -> Option<CodeA
 }
 
 impl Cursor {
-    fn is_on(&self, span: &Span) -> bool {
-        span.start <= self.end && self.offset <= span.end
-    }
-
     /// Whether `span` shares a line with the selection.
     fn is_level_with(&self, span: &Span) -> bool {
         let [first, last] =
@@ -70,62 +92,80 @@ impl Cursor {
     }
 }
 
-fn for_findings(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
-    let findings = cx.findings();
-    let near = findings.iter().filter(|finding| cursor.is_level_with(&finding.span));
-    let near = near.sorted_by_key(|finding| {
-        (finding.severity == Severity::Low, !cursor.is_on(&finding.span), Reverse(finding.severity))
-    });
-    let mut tried = Vec::new();
-    let fixes = near.flat_map(|finding| {
-        let is_boundary = [RuleId::OVERLAP, RuleId::NO_BOUNDARY].contains(&finding.rule);
-        let has_room = tried.len() < BOUNDARIES || cursor.is_on(&finding.span);
-        let rival = if is_boundary { finding.rival } else { None };
-        let fixes = match rival {
-            Some(rival) if tried.contains(&rival) || !has_room => {
-                Vec::from_iter(cx.silencing_fix(finding))
-            }
-            rival => {
-                tried.extend(rival);
-                cx.fixes(finding)
-            }
-        };
-        fixes.into_iter().map(move |fix| (finding, fix))
-    });
-    // A line can have many hints, so only those under the cursor are offered for silencing.
-    let is_wanted = |(finding, fix): &(&Finding, Fix)| {
-        fix.kind != FixKind::Silence
-            || finding.severity > Severity::Low
-            || cursor.is_on(&finding.span)
+/// The quick fixes, best first, and last the one that silences.
+fn offers(cursor: &Cursor, cx: &Context<'_>) -> Vec<Offer> {
+    if !cursor.open.is_skill {
+        return for_tests(cursor, cx);
+    }
+    let findings = diagnostics::findings(&cursor.snapshot, cx);
+    let is_on_key = cursor.is_on_description_key();
+    // The key stands for the whole description.
+    let is_under_cursor = |finding: &Finding| {
+        let is_in_description = cx.skill.listing_offset(finding.span.start).is_some();
+        cursor.is_on(&finding.span) || (is_on_key && is_in_description)
     };
-    let fixes = fixes.filter(is_wanted).sorted_by_key(|(_, fix)| fix.kind == FixKind::Silence);
-    fixes
-        .filter_map(|(finding, fix)| {
-            quick_fix(cursor, fix, diagnostics::of_finding(&cursor.snapshot, cx.id, finding))
-        })
-        .collect()
+    let mut near = findings.iter().collect_vec();
+    near.retain(|it| is_under_cursor(it) || (!is_hint(it) && cursor.is_level_with(&it.span)));
+    near.sort_by_key(|it| {
+        (is_hint(it), it.severity == Severity::Low, !is_under_cursor(it), Reverse(it.severity))
+    });
+
+    let mut offers = for_findings(cursor, cx, &near);
+    offers.extend(for_tone(cursor));
+    offers.truncate(FIXES);
+    if let Some(finding) = near.iter().find(|it| is_under_cursor(it)).or(near.first()) {
+        let fix = if is_hint(finding) {
+            cx.silencing_hints(&findings)
+        } else {
+            cx.silencing_fix(finding)
+        };
+        let diagnostic = diagnostics::of_finding(&cursor.snapshot, cx.id, finding);
+        offers.extend(fix.map(|fix| (fix, diagnostic)));
+    }
+    offers
+}
+
+/// The fixes for `findings`, in their order, until the menu is full. Rivals are settled one at a time.
+fn for_findings(cursor: &Cursor, cx: &Context<'_>, findings: &[&Finding]) -> Vec<Offer> {
+    let mut offers: Vec<Offer> = Vec::new();
+    let mut tried = Vec::new();
+    let mut has_rivals_fix = false;
+    for finding in findings {
+        if offers.len() >= FIXES {
+            break;
+        }
+        let is_about_pair = [RuleId::OVERLAP, RuleId::NO_BOUNDARY].contains(&finding.rule);
+        if is_about_pair {
+            if has_rivals_fix || tried.len() == RIVALS_TRIED || tried.contains(&finding.rival) {
+                continue;
+            }
+            tried.push(finding.rival);
+        }
+        for fix in cx.fixes(finding) {
+            let is_repeat = offers.iter().any(|(offered, _)| offered.title == fix.title);
+            if fix.kind != FixKind::Silence && !is_repeat {
+                has_rivals_fix |= is_about_pair;
+                offers.push((fix, diagnostics::of_finding(&cursor.snapshot, cx.id, finding)));
+            }
+        }
+    }
+    offers
 }
 
 /// The rewritten sentences of the review's hints.
-fn for_tone(cursor: &Cursor) -> Vec<CodeAction> {
+fn for_tone(cursor: &Cursor) -> Vec<Offer> {
     let hints = diagnostics::review_hints(&cursor.snapshot, &cursor.open);
-    let actions = hints.iter().filter(|hint| cursor.is_level_with(&hint.span)).filter_map(|hint| {
-        let edit = hint.edit.as_ref()?;
-        Some(CodeAction {
-            title: format!("Reword as {}", quote(&edit.text)),
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![diagnostics::of_hint(&cursor.open, hint)]),
-            edit: Some(
-                cursor.snapshot.replacement(&cursor.open, &edit.apply(&cursor.open.text)).ok()?,
-            ),
-            ..Default::default()
-        })
+    let offers = hints.iter().filter(|hint| cursor.is_level_with(&hint.span)).filter_map(|hint| {
+        let edit = hint.edit.clone()?;
+        let title = format!("Reword as {}", quote(&edit.text));
+        let fix = Fix::new(FixKind::Wording, title, cursor.id, edit);
+        Some((fix, diagnostics::of_hint(&cursor.open, hint)))
     });
-    actions.collect()
+    offers.collect()
 }
 
 /// In a trigger-test file, the fixes to the description for the queries that go wrong.
-fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
+fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<Offer> {
     let Some(file) = diagnostics::suite(cx, &cursor.open.file) else { return Vec::new() };
     let cases = file
         .suite
@@ -145,14 +185,22 @@ fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
             exclusion::against_trial(cx, index)
         }?;
         let fix = Fix { title: format!("{}: {}", cx.skill.name, fix.title), ..fix };
-        quick_fix(cursor, fix, diagnostics::of_trial(cx, file, &case.span, trial))
+        Some((fix, diagnostics::of_trial(cx, file, &case.span, trial)))
     });
-    actions.take(5).collect()
+    actions.unique_by(|(fix, _)| fix.title.clone()).take(FIXES).collect()
 }
 
 fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAction> {
+    let (edit, data) = if cursor.snapshot.abilities.resolves_edits {
+        let range = convert::text_range(&cursor.open.text, &(cursor.offset..cursor.end));
+        (None, Some(json!(Origin { uri: cursor.open.uri.clone(), range })))
+    } else {
+        (Some(cursor.snapshot.fix_edit(&fix.edits).ok()?), None)
+    };
     Some(CodeAction {
-        edit: Some(cursor.snapshot.fix_edit(&fix.edits).ok()?),
+        edit,
+        data,
+        command: reveal(cursor, &fix),
         title: fix.title,
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(vec![diagnostic]),
@@ -160,6 +208,18 @@ fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAc
         is_preferred: Some(fix.kind == FixKind::Safe),
         ..Default::default()
     })
+}
+
+/// What the editor runs after a fix's edit: it shows the other file that changed, beside this one.
+fn reveal(cursor: &Cursor, fix: &Fix) -> Option<Command> {
+    let snapshot = &cursor.snapshot;
+    if !snapshot.abilities.shows_documents {
+        return None;
+    }
+    let (id, edit) = fix.edits.iter().find(|(id, _)| *id != cursor.id || !cursor.open.is_skill)?;
+    let range = snapshot.range(*id, &(edit.span.start..edit.span.start));
+    let arguments = vec![json!(snapshot.uri(*id)), json!(range), json!(false)];
+    Some(Command::new("Show the change".into(), commands::REVEAL.into(), Some(arguments)))
 }
 
 /// The actions whose work is done only when one is chosen.

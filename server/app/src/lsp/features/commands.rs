@@ -26,6 +26,7 @@ pub const REVIEW: &str = "skill-analyzer.review";
 pub const REWRITE: &str = "skill-analyzer.rewrite";
 pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
 pub const VERIFY: &str = "skill-analyzer.verify";
+pub const REVEAL: &str = "skill-analyzer.reveal";
 pub const APPLY_FIX: &str = "skill-analyzer.applyFix";
 
 /// How long an editor may take to report an edit that it has made for the server.
@@ -49,6 +50,7 @@ pub static COMMANDS: &[Command] = &[
     Command { name: DRAFT_TESTS, needs: Needs::TurnToWrite, run: tools::draft_tests },
     Command { name: REWRITE, needs: Needs::TurnToWrite, run: tools::rewrite },
     Command { name: APPLY_FIX, needs: Needs::TurnToWrite, run: tools::apply_fix },
+    Command { name: REVEAL, needs: Needs::Index, run: tools::reveal },
 ];
 
 pub fn find(name: &str) -> Result<&'static Command> {

@@ -10,9 +10,12 @@ use crate::io::output::plain;
 use crate::lsp::convert;
 
 /// The words after which a description names another skill.
-const HANDOFF_CUES: [&str; 6] = ["use", "see", "prefer", "try", "invoke", "run"];
+const HANDOFF_CUES: [&str; 4] = ["use", "see", "See", "prefer"];
+/// These do so only before a name that is marked as one, with a backtick, `/` or `$`.
+const WEAK_CUES: [&str; 3] = ["try", "invoke", "run"];
 
-pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
+/// `is_invoked` is false when the editor asks only because a space was typed.
+pub fn complete(cursor: &Cursor, is_invoked: bool) -> Option<Vec<CompletionItem>> {
     let skill = cursor.skill()?;
     let before = Position::of(&cursor.open.text, cursor.offset).before();
     let block = skill
@@ -26,6 +29,10 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
     let lead = before.trim_end_matches(|character: char| {
         character.is_alphanumeric() || "-_".contains(character)
     });
+    let word = &before[lead.len()..];
+    let word_start = cursor.offset - word.len();
+    // An editor also calls it invoked when a word is begun, so only the bare cursor counts.
+    let wants_name = (is_invoked && word.is_empty()) || word.contains('-');
     let cx = cursor.context();
     let items = match lead
         .strip_suffix(' ')
@@ -34,6 +41,9 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
     {
         _ if lead.is_empty() => fields(&cx, cursor.snapshot.abilities.markdown_in_completions),
         Some(field) if field.key == "name" => {
+            if skill.frontmatter.text("name").is_some_and(|name| name.text == skill.folder) {
+                return None;
+            }
             vec![item(&skill.folder, CompletionItemKind::VALUE, "the folder's name")]
         }
         Some(field) => field
@@ -41,15 +51,10 @@ pub fn complete(cursor: &Cursor) -> Option<Vec<CompletionItem>> {
             .iter()
             .map(|value| item(value, CompletionItemKind::ENUM_MEMBER, field.doc))
             .collect(),
-        None if is_handoff(&cx, lead, cursor.offset - (before.len() - lead.len())) => {
-            skill_names(&cx)
-        }
+        None if is_handoff(&cx, lead, word_start, wants_name) => skill_names(&cx),
         None => return None,
     };
-    let typed = convert::text_range(
-        &cursor.open.text,
-        &(cursor.offset - (before.len() - lead.len())..cursor.offset),
-    );
+    let typed = convert::text_range(&cursor.open.text, &(word_start..cursor.offset));
     let placed = items.into_iter().enumerate().map(|(place, item)| {
         let text = item.insert_text.clone().unwrap_or_else(|| item.label.clone());
         CompletionItem {
@@ -88,16 +93,22 @@ fn fields(cx: &Context<'_>, shows_markdown: bool) -> Vec<CompletionItem> {
     items.collect()
 }
 
-/// Whether `lead` ends in a cue inside a sentence of the listing. "Use" that opens a sentence is
-/// nearly always "Use when".
-fn is_handoff(cx: &Context<'_>, lead: &str, word_start: usize) -> bool {
+/// Whether a skill's name comes after `lead`. A list that opens unasked takes the next Enter, so
+/// prose that only happens to end in a cue must not count.
+fn is_handoff(cx: &Context<'_>, lead: &str, word_start: usize, wants_name: bool) -> bool {
     let field = cx.skill.frontmatter.fields.iter().rfind(|field| field.key_span.end < word_start);
-    let cue = lead
-        .trim_end_matches(['`', '/', '$'])
-        .strip_suffix(' ')
-        .and_then(|lead| lead.rsplit([' ', '(']).next());
-    field.is_some_and(|field| is_prose(&field.key))
-        && cue.is_some_and(|cue| HANDOFF_CUES.contains(&cue) || cue == "See")
+    if !field.is_some_and(|field| is_prose(&field.key)) {
+        return false;
+    }
+    let unmarked = lead.trim_end_matches(['`', '/', '$']);
+    let Some(words) = unmarked.strip_suffix(' ') else { return false };
+    let before_cue = words.trim_end_matches(char::is_alphabetic);
+    let cue = &words[before_cue.len()..];
+    if unmarked != lead {
+        return HANDOFF_CUES.contains(&cue) || WEAK_CUES.contains(&cue);
+    }
+    let opens_clause = before_cue.trim_end().ends_with(['(', ',', ';', '—']);
+    HANDOFF_CUES.contains(&cue) && (opens_clause || wants_name)
 }
 
 /// The skills that can load beside this one, its rivals first.

@@ -3,11 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
+use skill_analysis::prose::count;
 use skill_analysis::review::{self, Hint};
 use skill_analysis::rules::form;
+use skill_analysis::rules::heuristics::is_hint;
 use skill_analysis::{
-    Context, Finding, Origin, Request, Severity, SkillId, Span, SuiteFile, Trial, try_requests,
+    Context, Finding, HEURISTIC_NAMES, Origin, Request, Severity, SkillId, Span, SuiteFile, Trial,
+    try_requests,
 };
 use tower_lsp::lsp_types::*;
 
@@ -15,6 +19,7 @@ use crate::io::output::plain;
 use crate::lsp::convert;
 use crate::lsp::documents::Open;
 use crate::lsp::outbox::Publication;
+use crate::lsp::settings::Settings;
 use crate::lsp::snapshot::Snapshot;
 
 const SOURCE: &str = "skill-analyzer";
@@ -25,6 +30,12 @@ const TRIGGER_TEST: &str = "trigger-test";
 /// The code of the hints from `review`.
 const REVIEW: &str = "review";
 
+/// The code of the one diagnostic that stands for the six tests' hints.
+const HINTS: &str = "hints";
+
+/// The code of what is wrong with the config or the verdicts.
+const SETTINGS: &str = "settings";
+
 /// The diagnostics of one open document.
 pub fn of_document(snapshot: &Snapshot, open: &Arc<Open>) -> Vec<Diagnostic> {
     if !open.is_skill {
@@ -32,13 +43,34 @@ pub fn of_document(snapshot: &Snapshot, open: &Arc<Open>) -> Vec<Diagnostic> {
     }
     let Some((snapshot, id)) = snapshot.for_document(open) else { return Vec::new() };
     let mut findings = snapshot.analysis.findings(id);
-    if !snapshot.indexed {
-        // Alone, a skill can only be judged on its form.
-        findings.retain(|finding| form::RULES.iter().any(|rule| rule.id == finding.rule));
-    }
+    findings.retain(|finding| is_reported(&snapshot, finding));
     let mut diagnostics = of_findings(&snapshot, id, &findings);
     diagnostics.extend(review_hints(&snapshot, open).iter().map(|hint| of_hint(open, hint)));
     diagnostics
+}
+
+/// The findings that the skill's document has squiggles for, worst first.
+pub fn findings(snapshot: &Snapshot, cx: &Context<'_>) -> Vec<Finding> {
+    let mut findings = cx.findings();
+    findings.retain(|finding| is_reported(snapshot, finding));
+    findings
+}
+
+/// Alone, a skill can only be judged on its form.
+fn is_reported(snapshot: &Snapshot, finding: &Finding) -> bool {
+    snapshot.indexed || form::RULES.iter().any(|rule| rule.id == finding.rule)
+}
+
+/// An error on each config or verdicts file that can't be read whole.
+pub fn of_settings(settings: &Settings) -> Vec<Publication> {
+    let publications = settings.troubles.iter().filter_map(|trouble| {
+        let (file, line) = trouble.place.as_ref()?;
+        let line = line.saturating_sub(1) as u32;
+        let range = Range::new(Position::new(line, 0), Position::new(line + 1, 0));
+        let error = diagnostic(range, Severity::Critical, SETTINGS, &trouble.message);
+        Some(Publication::new(convert::uri(file)?, None, vec![error]))
+    });
+    publications.collect()
 }
 
 /// What is published for a skill's files while they are closed: one publication for each file.
@@ -48,7 +80,18 @@ pub fn of_closed(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<
 }
 
 fn of_findings(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Diagnostic> {
-    findings.iter().map(|finding| of_finding(snapshot, id, finding)).collect()
+    let (hints, others): (Vec<&Finding>, Vec<&Finding>) =
+        findings.iter().partition(|finding| snapshot.abilities.folds_hints && is_hint(finding));
+    let mut diagnostics = others.iter().map(|it| of_finding(snapshot, id, it)).collect_vec();
+    let Some(Finding { span: key, .. }) = hints.first() else { return diagnostics };
+    // A louder finding has the key to itself. The hover still lists the hints.
+    if !others.iter().any(|other| other.span == *key && other.severity > Severity::Low) {
+        let tests = HEURISTIC_NAMES.iter().filter(|(_, id)| hints.iter().any(|it| it.rule == *id));
+        let names = tests.map(|(name, _)| name).join(", ");
+        let message = format!("{} ({names}): see the hover.", count(hints.len(), "optional hint"));
+        diagnostics.push(diagnostic(snapshot.range(id, key), Severity::Low, HINTS, &message));
+    }
+    diagnostics
 }
 
 /// The line-level findings of `review`, where the settings ask for them.
@@ -155,11 +198,15 @@ fn of_tests(snapshot: &Snapshot, id: SkillId, file: &Path) -> Vec<Diagnostic> {
 }
 
 pub fn of_trial(cx: &Context<'_>, file: &SuiteFile, span: &Span, trial: &Trial) -> Diagnostic {
+    let severity = if cx.is_alarming(trial) { Severity::High } else { Severity::Low };
+    diagnostic(convert::text_range(&file.text, span), severity, TRIGGER_TEST, &failure(cx, trial))
+}
+
+/// How a trigger test goes wrong.
+pub fn failure(cx: &Context<'_>, trial: &Trial) -> String {
     let caveat = trial.caveat();
     let subject = if caveat.is_empty() { "This" } else { "this" };
     let should = if trial.request.should_fire { "should" } else { "shouldn't" };
     let outcome = trial.outcome(cx.analysis);
-    let message = format!("{caveat}{subject} {should} fire `{}`, but {outcome}.", cx.skill.name);
-    let severity = if cx.is_alarming(trial) { Severity::High } else { Severity::Low };
-    diagnostic(convert::text_range(&file.text, span), severity, TRIGGER_TEST, &message)
+    format!("{caveat}{subject} {should} fire `{}`, but {outcome}.", cx.skill.name)
 }

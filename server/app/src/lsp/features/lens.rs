@@ -1,5 +1,7 @@
 //! The figures over the description: health, rivals, tests and length.
 
+use std::path::Path;
+
 use itertools::Itertools;
 use serde_json::json;
 use skill_analysis::prose::count;
@@ -8,6 +10,8 @@ use skill_analysis::{Context, EntryKind, Finding, skill_health};
 use tower_lsp::lsp_types::*;
 
 use super::{Cursor, commands};
+use crate::io::output::plain;
+use crate::lsp::convert;
 
 pub fn lenses(cursor: &Cursor) -> Option<Vec<CodeLens>> {
     let cx = described(cursor)?;
@@ -25,6 +29,13 @@ pub fn lenses(cursor: &Cursor) -> Option<Vec<CodeLens>> {
         lenses.push(lens(title, commands::VERIFY));
     }
     lenses.push(lens(length(&cx), commands::AUDIT));
+    if let Some((title, file, line)) = unreadable_settings(cursor) {
+        let start = Position::new(line.saturating_sub(1) as u32, 0);
+        let arguments =
+            vec![json!(convert::uri(file)), json!(Range::new(start, start)), json!(true)];
+        let command = Command::new(title, commands::REVEAL.into(), Some(arguments));
+        lenses.push(CodeLens { range, command: Some(command), data: None });
+    }
     Some(lenses)
 }
 
@@ -32,9 +43,13 @@ pub fn lenses(cursor: &Cursor) -> Option<Vec<CodeLens>> {
 pub fn inlay_hints(cursor: &Cursor) -> Option<Vec<InlayHint>> {
     let cx = described(cursor)?;
     let fence = cx.skill.frontmatter.block.as_ref()?.start + "---".len();
+    let mut label = figures(&cx, &cx.findings());
+    if let Some((warning, ..)) = unreadable_settings(cursor) {
+        label = format!("{warning} · {label}");
+    }
     let hint = InlayHint {
         position: cursor.snapshot.range(cx.id, &(fence..fence)).end,
-        label: figures(&cx, &cx.findings()).into(),
+        label: label.into(),
         kind: None,
         text_edits: None,
         tooltip: None,
@@ -43,6 +58,14 @@ pub fn inlay_hints(cursor: &Cursor) -> Option<Vec<InlayHint>> {
         data: None,
     };
     (cursor.offset <= fence).then(|| vec![hint])
+}
+
+/// A warning that a file which bears on these figures has an error, and that error's place.
+fn unreadable_settings(cursor: &Cursor) -> Option<(String, &Path, usize)> {
+    let mut troubles = cursor.snapshot.settings.troubles.iter();
+    let (file, line) = troubles.find_map(|trouble| trouble.place.as_ref())?;
+    let name = plain(&file.file_name()?.to_string_lossy());
+    Some((format!("Error in {name}, line {line}"), file, *line))
 }
 
 fn described(cursor: &Cursor) -> Option<Context<'_>> {

@@ -57,6 +57,17 @@ impl Cursor {
         self.open.is_skill.then(|| self.snapshot.analysis.skill(self.id))
     }
 
+    /// Whether the selection touches the `description` key, where the six tests' hints are.
+    pub fn is_on_description_key(&self) -> bool {
+        let key = self.skill().map(Skill::anchor);
+        key.is_some_and(|key| !key.is_empty() && self.is_on(&key))
+    }
+
+    /// Whether the selection touches `span`.
+    pub fn is_on(&self, span: &Span) -> bool {
+        span.start <= self.end && self.offset <= span.end
+    }
+
     /// The hand-off under the cursor, and its place in the file.
     pub fn handoff(&self) -> Option<(&Handoff, Span)> {
         let skill = self.skill()?;

@@ -102,6 +102,7 @@ fn on_queries(
     };
     let message = format!("{}{more}{advice}", trial.summary(cx.analysis));
     let mut finding = Finding::new(severity, cx.skill.anchor(), message);
+    finding.trial = cx.trials().iter().position(|other| std::ptr::eq(other, trial));
     if let Some(route) = trial.lost_to() {
         let winner = cx.analysis.skill(route.skill);
         let message = format!("`{}` wins it ({})", winner.name, route.evidence);

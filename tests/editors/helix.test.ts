@@ -57,18 +57,26 @@ describe("Helix", () => {
   });
 
   it("explains the description in a hover", async () => {
-    helix.press("3G", "gs", "Space", "k");
-    await helix.see(/F\d [^]*T1/);
+    helix.press("3G", "gs");
+    await helix.see(/optional hints/);
+    assert.doesNotMatch(helix.screen(), /T\d:/);
+    helix.shoot("helix-key");
+    helix.press("Space", "k");
+    await helix.see(/F3 collision[^]*T6:/);
+    helix.shoot("helix-hover");
     helix.press("C-c");
-    await helix.until("no hover", (screen) => !screen.includes("T1"));
+    await helix.until("no hover", (screen) => !screen.includes("F3"));
   });
 
-  it("applies the quick fix to both files", async () => {
+  it("applies the quick fix, and shows both files", async () => {
     // The whole frontmatter is selected, wherever in it the finding is.
     helix.press("gg", "6x", "Space", "a");
     await helix.until("the quick fix", (screen) => screen.includes(BOTH_FILES_FIX));
+    helix.shoot("helix-menu");
     helix.press("Enter");
     await helix.see(/Do\s+NOT/);
+    await helix.see(/name: pr-review.*name: security-audit/);
+    helix.shoot("helix-both-files");
     await helix.until("no warning", (screen) => !COUNT.test(screen));
     run("write-all");
     await until("both files to be saved", () =>
@@ -76,6 +84,7 @@ describe("Helix", () => {
         /Do\s+NOT\s+activate\s+for:/.test(profile.read(`${skill}/SKILL.md`)),
       ),
     );
+    helix.press("C-w", "o");
   });
 
   it("squiggles a trigger test that will fail", async () => {

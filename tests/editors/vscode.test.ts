@@ -10,6 +10,8 @@ import { SQUIGGLE, VsCode } from "./support/code-server.ts";
 import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
 
 const ROW = ".quick-input-list .monaco-list-row";
+const MENU_ROW = ".action-widget .monaco-list-row.action";
+const SUGGESTION = ".suggest-widget .monaco-list-row";
 const READY = /5 skills · health \d+\s*$/;
 
 describe("VS Code", () => {
@@ -59,26 +61,66 @@ describe("VS Code", () => {
     await code.see(".codelens-decoration", /Health.\d+/);
   });
 
-  it("explains the description in a hover", async () => {
+  it("explains the description, and its squiggle, in a hover", async () => {
     await code.goTo(3, 3);
     const show = () => code.command("Show or Focus Hover");
-    const hover = await code.insist(show, ".monaco-hover", "Predicted");
-    assert.match(await hover.innerText(), /security-audit/);
+    const hover = await code.insist(show, ".monaco-hover", "Optional hints");
+    assert.match(await hover.innerText(), /F3 collision[^]*security-audit/);
+    await code.shoot("key-hover");
+
+    const point = async () => {
+      await code.page.mouse.move(0, 0);
+      await code.pointAtSquiggle();
+    };
+    const onSquiggle = await code.insist(point, ".monaco-hover", "F3 collision");
+    assert.doesNotMatch(await onSquiggle.innerText(), /wins|Optional hints/);
+    await code.shoot("squiggle-hover");
   });
 
-  it("applies the quick fix, and the squiggle goes", async () => {
+  it("applies the quick fix, shows the rival beside it, and the squiggles go", async () => {
     const open = async () => {
       await code.pointAtSquiggle();
       await code.page.mouse.down();
       await code.page.mouse.up();
       await code.page.keyboard.press("Control+.");
     };
-    const fix = await code.insist(open, ".action-widget .monaco-list-row", BOTH_FILES_FIX);
+    const fix = await code.insist(open, MENU_ROW, BOTH_FILES_FIX);
+    const titles = await code.page.locator(MENU_ROW).allInnerTexts();
+    assert.ok(titles.length <= 6, titles.join("\n"));
+    assert.equal(titles.filter((title) => title.includes("Silence")).length, 1);
+    await code.shoot("menu");
     // The menu ignores the pointer until it has moved.
     await fix.hover({ force: true });
     await fix.click();
-    await code.see(".view-lines", "security-audit");
+    await code.see(".view-lines", /name:\ssecurity-audit[^]*Do\sNOT/);
+    await code.see(".view-lines", /name:\spr-review/);
     await until("no squiggle", async () => (await code.page.locator(SQUIGGLE).count()) === 0);
+    await code.shoot("both-files");
+    await code.command("File: Save All");
+    await code.command("View: Close Editors in Other Groups");
+  });
+
+  it("completes each field once", async () => {
+    await code.goTo(2, 1);
+    await code.page.keyboard.press("Shift+End");
+    await code.page.keyboard.press("Delete");
+    const suggest = () => code.page.keyboard.press("Control+Space");
+    await code.insist(suggest, SUGGESTION, "allowed-tools");
+    await code.page.keyboard.type("nam");
+    await code.see(`${SUGGESTION}[data-index="0"]`, /^name/);
+    assert.equal(await code.page.locator(SUGGESTION, { hasText: /^name/ }).count(), 1);
+    await code.page.keyboard.press("Escape");
+    await code.command("File: Revert File");
+  });
+
+  it("has the tools for one skill in the palette", async () => {
+    await code.command("Skill Analyzer: Review This Skill");
+    await code.see(".view-lines", /#\sReview/);
+    await code.shoot("review");
+    await code.command("View: Close Editor");
+    await code.command("Skill Analyzer: Audit This Skill");
+    await code.see(".view-lines", /#\sAudit/);
+    await code.command("View: Close Editor");
   });
 
   it("ranks the skills as a request is typed, and saves it as a test", async () => {

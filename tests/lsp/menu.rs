@@ -115,3 +115,17 @@ fn a_fix_that_no_longer_holds_when_it_is_chosen_says_so() {
     assert_eq!([fix.get("edit"), fix.get("command")], [None, None]);
     editor.until(|editor| editor.told().contains("nothing is changed"));
 }
+
+#[test]
+fn a_broken_reference_is_offered_the_file_that_it_likely_means() {
+    let (sandbox, mut editor) = example(&[REVIEW]);
+    for file in ["references/checklist.md", "step-1.md"] {
+        sandbox.write(format!("pr-review/{file}"), "");
+    }
+    let links = "\n[a](references/cheklist.md)\n\n[b](step-1.md) [c](step-2.md)\n";
+    editor.change(REVIEW, &(editor.text(REVIEW) + links));
+    assert!(!titles(&mut editor, REVIEW, "step-2").concat().contains("Did you mean"));
+    let fix = action(&mut editor, REVIEW, "cheklist", "Did you mean");
+    editor.apply(&fix["edit"]);
+    assert!(editor.text(REVIEW).contains("[a](references/checklist.md)"));
+}

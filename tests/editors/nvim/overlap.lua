@@ -30,7 +30,12 @@ t.await('the hover', function()
 end)
 local hover = t.text(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
 t.contains(hover:gsub('\\', ''), 'security-audit')
-t.contains(hover, 'T1')
+assert(vim.startswith(hover, '**F3 collision'), hover)
+t.contains(hover, 'T6:')
+local hints = vim.tbl_filter(function(found)
+  return found.message:find('T%d')
+end, vim.diagnostic.get(own))
+t.equal(#hints, 1)
 
 vim.api.nvim_win_set_cursor(0, { overlap(own).lnum + 1, overlap(own).col })
 vim.lsp.buf.code_action({
@@ -42,6 +47,10 @@ vim.lsp.buf.code_action({
 t.await('both files to clear', function()
   return #t.warnings(own) + #t.warnings(rival) == 0
 end)
+t.await('a window on the rival', function()
+  return vim.fn.bufwinid(rival) ~= -1
+end)
+t.equal(vim.api.nvim_get_current_buf(), own)
 t.settle('ready')
 for _, buf in ipairs({ own, rival }) do
   t.contains(t.text(buf):gsub('%s+', ' '), 'Do NOT activate for:')

@@ -141,6 +141,12 @@ export class VsCode {
     await (await this.insist(type, ".quick-input-list .monaco-list-row", title)).click();
   }
 
+  /** Saves a picture of the window in `$SCREENSHOTS`, if that names a folder. */
+  async shoot(name: string): Promise<void> {
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: join(folder, `vscode-${name}.png`) });
+  }
+
   /** Moves the mouse onto the first squiggle, which takes no pointer events itself. */
   async pointAtSquiggle(): Promise<void> {
     const box = await (await this.see(SQUIGGLE)).boundingBox();

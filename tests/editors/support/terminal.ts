@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { program } from "./binary.ts";
@@ -20,6 +21,12 @@ export class Terminal {
   /** The screen's text, with its colours' escape codes if asked for. */
   screen({ colours = false } = {}): string {
     return this.tmux("capture-pane", "-p", ...(colours ? ["-e"] : []));
+  }
+
+  /** Saves the screen's text in `$SCREENSHOTS`, if that names a folder. */
+  shoot(name: string): void {
+    const folder = process.env.SCREENSHOTS;
+    if (folder) writeFileSync(join(folder, `${name}.txt`), this.screen());
   }
 
   see(pattern: RegExp): Promise<void> {

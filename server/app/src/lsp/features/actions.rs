@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{
     Command, Diagnostic, Range, Url, WorkspaceEdit,
 };
 
-use super::{Cursor, commands, diagnostics};
+use super::{Cursor, commands, diagnostics, near_paths};
 use crate::io::output::plain;
 use crate::lsp::capabilities::Abilities;
 use crate::lsp::convert;
@@ -141,7 +141,7 @@ fn for_findings(cursor: &Cursor, cx: &Context<'_>, findings: &[&Finding]) -> Vec
             }
             tried.push(finding.rival);
         }
-        for fix in cx.fixes(finding) {
+        for fix in near_paths::fix(cursor, cx, finding).into_iter().chain(cx.fixes(finding)) {
             let is_repeat = offers.iter().any(|(offered, _)| offered.title == fix.title);
             if fix.kind != FixKind::Silence && !is_repeat {
                 has_rivals_fix |= is_about_pair;

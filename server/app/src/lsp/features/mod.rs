@@ -7,6 +7,7 @@ pub mod diagnostics;
 pub mod hover;
 pub mod lens;
 pub mod navigation;
+mod near_paths;
 pub mod pages;
 pub mod rename;
 pub mod status;

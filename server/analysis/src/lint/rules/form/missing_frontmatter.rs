@@ -80,7 +80,13 @@ fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
     let safe = names::same(&name, &cx.skill.folder)
         && !names::is_checkout(cx)
         && !line.text.starts_with("```");
-    offer(cx, safe, format!("Insert frontmatter named `{name}`"), set(cx, "name", &name))
+    let head = cx.skill.source.head();
+    let eol = line_end(head);
+    let edit = set(cx, "name", &name).map(|edit| {
+        let described = format!("{eol}description:{eol}---");
+        Edit::between(head, &edit.apply(head).replacen(&format!("{eol}---"), &described, 1))
+    });
+    offer(cx, safe, format!("Insert frontmatter named `{name}`"), edit)
 }
 
 #[cfg(test)]
@@ -91,13 +97,19 @@ mod tests {
     #[test]
     fn it_is_the_only_finding_and_the_fix_names_the_folder() {
         assert_eq!(found("# Demo\n", &[]), "missing-frontmatter critical # Demo");
-        assert_eq!(fixed(&RULE, "# Demo\n", &[]), ("---\nname: demo\n---\n# Demo\n".into(), true));
+        assert_eq!(
+            fixed(&RULE, "# Demo\n", &[]),
+            ("---\nname: demo\ndescription:\n---\n# Demo\n".into(), true)
+        );
         assert!(message(&RULE, "", &[]).starts_with("The file is empty"));
     }
 
     #[test]
     fn a_new_block_has_the_files_line_ends() {
-        assert_eq!(fixed(&RULE, "# Demo\r\n", &[]).0, "---\r\nname: demo\r\n---\r\n# Demo\r\n");
+        assert_eq!(
+            fixed(&RULE, "# Demo\r\n", &[]).0,
+            "---\r\nname: demo\r\ndescription:\r\n---\r\n# Demo\r\n"
+        );
     }
 
     #[test]

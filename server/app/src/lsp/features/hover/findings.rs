@@ -12,7 +12,7 @@ use skill_analysis::{
 
 use super::{basis_line, headline};
 use crate::lsp::convert::touches;
-use crate::lsp::features::{Cursor, lens};
+use crate::lsp::features::{Cursor, lens, near_paths};
 use crate::render::markdown::markdown_message as md;
 
 /// The most findings of one failure mode, and the most rivals, in a hover.
@@ -111,8 +111,14 @@ pub fn on_description(cursor: &Cursor, cx: &Context<'_>, findings: &[Finding]) -
 
 /// A section for each failure mode of `findings`, in their order.
 fn sections(cursor: &Cursor, cx: &Context<'_>, findings: &[&Finding]) -> Vec<Section> {
-    let explained = findings.iter().map(|&finding| (finding, cx.consequence(finding)));
-    let explained = explained.collect_vec();
+    let mut explained = Vec::new();
+    for &finding in findings {
+        let mut consequence = cx.consequence(finding);
+        if let Some(fix) = near_paths::fix(cursor, cx, finding) {
+            consequence.advice = fix.title;
+        }
+        explained.push((finding, consequence));
+    }
     let mut sections = Vec::new();
     for (_, worst) in explained.iter().unique_by(|(_, it)| it.mode.map(|mode| mode as u8)) {
         let mut members = explained.iter().filter(|(_, it)| it.mode == worst.mode).collect_vec();

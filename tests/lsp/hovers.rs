@@ -19,7 +19,7 @@ fn a_squiggle_has_its_mode_risk_and_advice_then_evidence_then_scores() {
         let phrase = squiggled(&editor, path, "overlap");
         let text = hover(&mut editor, path, &phrase);
         assert!(text.starts_with(&format!("**F3 collision, {risk} risk**")), "{text}");
-        assert_in_order(&text, &[rival, "\n- ", " says \"", "*Predicted.", "collision score 0."]);
+        assert_in_order(&text, &[rival, "\n- ", "*Predicted.", "collision score 0."]);
         assert!(!text.contains("wins"), "{text}");
     }
 }

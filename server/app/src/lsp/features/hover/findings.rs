@@ -147,7 +147,7 @@ fn sections(cursor: &Cursor, cx: &Context<'_>, findings: &[&Finding]) -> Vec<Sec
     sections
 }
 
-/// The words of the other description that an overlap points to.
+/// The words of the other description that an overlap points to, unless its message quotes them.
 fn rivals_words(cx: &Context<'_>, finding: &Finding) -> Option<String> {
     if finding.rule != RuleId::OVERLAP {
         return None;
@@ -157,6 +157,9 @@ fn rivals_words(cx: &Context<'_>, finding: &Finding) -> Option<String> {
     let start = rival.listing_offset(place.span.start)?;
     let end = rival.listing_offset(place.span.end).unwrap_or(rival.listing.len());
     let words = rival.listing.get(start..end)?;
+    if finding.message.contains(words) {
+        return None;
+    }
     Some(format!("`{}` says \"{}\"", rival.name, clip(words, 140)))
 }
 

@@ -65,8 +65,8 @@ describe("VS Code", () => {
     await code.goTo(3, 3);
     const show = () => code.command("Show or Focus Hover");
     const hover = await code.insist(show, ".monaco-hover", "Optional hints");
-    assert.match(await hover.innerText(), /F3 collision[^]*security-audit/);
     await code.shoot("key-hover");
+    assert.match(await hover.innerText(), /F3 collision[^]*security-audit/);
 
     const point = async () => {
       await code.page.mouse.move(0, 0);
@@ -92,7 +92,7 @@ describe("VS Code", () => {
     // The menu ignores the pointer until it has moved.
     await fix.hover({ force: true });
     await fix.click();
-    await code.see(".view-lines", /name:\ssecurity-audit[^]*Do\sNOT/);
+    await code.see(".view-lines", /^(?=.*name:\ssecurity-audit).*pr-review/);
     await code.see(".view-lines", /name:\spr-review/);
     await until("no squiggle", async () => (await code.page.locator(SQUIGGLE).count()) === 0);
     await code.shoot("both-files");

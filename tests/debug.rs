@@ -101,7 +101,8 @@ fn a_skills_text_stays_text_in_markdown() {
         "odd",
         "Folds paper cranes <script>x</script> [a](https://example.com) ``` | \u{1b}[31m.",
     );
-    let page = run(&sandbox, &["audit", "odd", "--format", "markdown"]).stdout;
+    let page =
+        run(&sandbox, &["audit", "odd", "--query", "make a swan", "--format", "markdown"]).stdout;
     assert!(page.starts_with("# Audit of odd") && page.contains("## The six tests"), "{page}");
     let prose = page.split("\n````").step_by(2).collect::<String>();
     assert!(prose.contains("\\<script\\>") && !prose.contains("<script>"), "{page}");
@@ -145,19 +146,16 @@ fn a_suite_names_each_winner_and_fails_the_run() {
 }
 
 #[test]
-fn a_draft_reads_as_requests_and_is_saved_only_when_asked() {
+fn a_draft_quotes_the_author_and_is_saved_only_when_asked() {
     let sandbox = library();
-    let draft = &json(&sandbox, &["test", "trip-planner", "--generate"])["suites"][0];
+    let draft = &json(&sandbox, &["test", "pr-review", "--generate"])["suites"][0];
     let queries = texts(&draft["results"], "query");
-    assert_eq!(draft["should_fire"], 5, "{queries:?}");
-    for wanted in ["plan a weekend trip", "compare hotels for a trip", "file travel expenses"] {
-        assert!(queries.iter().any(|query| query.to_lowercase().contains(wanted)), "{queries:?}");
-    }
-    assert!(!sandbox.root.join("skills/trip-planner/evals").exists());
+    assert_eq!(queries[..2], ["review my PR", "check this pull request"]);
+    assert!(draft["needs"].to_string().contains("A model can draft"), "{draft}");
+    assert!(!sandbox.root.join("skills/pr-review/evals").exists());
 
-    assert_eq!(run(&sandbox, &["test", "trip-planner", "--generate", "--write"]).code, 0);
-    let saved: Value =
-        serde_json::from_str(&sandbox.read("skills/trip-planner/evals/eval_queries.json")).unwrap();
+    assert_eq!(run(&sandbox, &["test", "pr-review", "--generate", "--write"]).code, 0);
+    let saved: Value = serde_json::from_str(&sandbox.read(SUITE)).unwrap();
     assert_eq!(texts(&saved, "query"), queries);
 }
 
@@ -168,7 +166,7 @@ fn saving_keeps_every_query_and_field() {
     sandbox.write(SUITE, format!("[\n  {kept}\n]\n"));
     assert_eq!(run(&sandbox, &["test", "pr-review", "--generate", "--write"]).code, 0);
     let text = sandbox.read(SUITE);
-    assert!(text.contains(kept) && text.contains("Check this pull request"), "{text}");
+    assert!(text.contains(kept) && text.contains("check this pull request"), "{text}");
 }
 
 #[test]
@@ -194,14 +192,8 @@ fn a_rewrite_keeps_the_authors_words_and_every_other_byte() {
     );
     sandbox.write("skills/pr-review/SKILL.md", &old);
     let rewrite = json(&sandbox, &["rewrite", "pr-review", "--query", SCAN]);
-    assert_eq!(
-        rewrite["description"],
-        format!(
-            "{}, {SCAN}. First response: \"Using the pr-review skill.\"",
-            PR_REVIEW.trim_end_matches('.')
-        )
-    );
-    assert_eq!(texts(&rewrite["changes"], "finding"), ["keyword-coverage", "first-response"]);
+    assert_eq!(rewrite["description"], format!("{}, {SCAN}.", PR_REVIEW.trim_end_matches('.')));
+    assert_eq!(texts(&rewrite["changes"], "finding"), ["keyword-coverage"]);
     assert_eq!(rewrite["risks"][0], json!({"mode": "F1", "before": "high", "after": "low"}));
     assert_eq!(sandbox.read("skills/pr-review/SKILL.md"), old);
 
@@ -220,7 +212,7 @@ fn the_first_response_line_gives_way_to_the_hosts_limit() {
     let sandbox = library();
     let padding = " Reads each hunk.".repeat((1024 - PR_REVIEW.len() - 40) / 17);
     sandbox.skill("pr-review", &PR_REVIEW.replacen('.', &format!(".{padding}"), 1));
-    let rewrite = json(&sandbox, &["rewrite", "pr-review", "--query", SCAN]);
+    let rewrite = json(&sandbox, &["rewrite", "pr-review", "--query", SCAN, "--first-response"]);
     let description = rewrite["description"].as_str().unwrap();
     assert!(description.len() <= 1024 && description.ends_with("security holes."), "{description}");
 }
@@ -228,13 +220,13 @@ fn the_first_response_line_gives_way_to_the_hosts_limit() {
 #[test]
 fn examples_in_the_body_become_triggers() {
     let sandbox = library();
-    let body = "\n## When to use\n\n- Adjusting the hydration of a sourdough recipe\n- Fixing it\n";
+    let body = "\n## When to use\n\n- \"why is my loaf flat\"\n- \"feed my starter\"\n";
     sandbox.write(
         "skills/sourdough/SKILL.md",
         skill_text("sourdough", "Schedules a sourdough bake.") + body,
     );
-    let description = &json(&sandbox, &["rewrite", "sourdough"])["description"];
-    let wanted = "Schedules a sourdough bake. Use when user says: adjust the hydration of a sourdough recipe. First";
+    let description = &json(&sandbox, &["rewrite", "sourdough", "--first-response"])["description"];
+    let wanted = "Schedules a sourdough bake. Use when user says: why is my loaf flat, feed my starter. First";
     assert!(description.as_str().unwrap().starts_with(wanted), "{description}");
 }
 
@@ -256,7 +248,9 @@ fn iterating_learns_nothing_from_the_requests_that_it_holds_back() {
         "bake a lemon cake",
     ];
     sandbox.write(SUITE, suite(&fire, &stay_out));
-    let rewrite = json(&sandbox, &["rewrite", "pr-review", "--iterate"]);
+    // What only the router expects to fail is a hint, unless the profile is strict.
+    assert_eq!(json(&sandbox, &["rewrite", "pr-review", "--iterate"])["changed"], false);
+    let rewrite = json(&sandbox, &["rewrite", "pr-review", "--iterate", "--profile", "strict"]);
     let held: Vec<&str> =
         rewrite["held_out"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     assert_eq!(held.len(), 4);
@@ -300,26 +294,29 @@ fn negative_words_the_missing_exclusion() {
         json(&sandbox, &["negative", "trip-planner", "--not", "plan a weekend wedding menu"]);
     assert_eq!(negative["queries"][0]["risk"], "high");
     assert!(negative["queries"][0]["probability_after"].as_f64().unwrap() < 0.5);
-    assert_eq!(texts(&negative["missing"], "text"), ["planning a weekend wedding menu"]);
+    assert_eq!(texts(&negative["missing"], "text"), ["plan a weekend wedding menu"]);
 }
 
 #[test]
-fn compare_words_both_descriptions() {
+fn compare_lets_either_skill_keep_the_contested_request() {
     let sandbox = library();
-    sandbox.skill("invoice-writer", "Creates invoices from timesheets. Use when user says: \"sort out my client invoice\", \"bill a client\".");
-    sandbox.skill("invoice-checker", "Audits supplier invoices against purchase orders. Use when user says: \"sort out my client invoice\", \"check an invoice\".");
-    let report = json(&sandbox, &["compare", "invoice-writer", "invoice-checker"]);
-    assert_eq!(report["shared_triggers"], json!(["sort out my client invoice"]));
-    assert_eq!(report["strategy"], "action", "{report}");
-    let wordings = texts(&report["wordings"], "description");
-    assert!(
-        wordings[0].contains("Do NOT activate for: auditing supplier invoices")
-            && wordings[0].ends_with("(use invoice-checker).")
-    );
-    assert!(wordings[1].ends_with("(use invoice-writer)."));
-    assert_eq!(wordings.iter().filter(|text| text.contains("sort out")).count(), 1);
+    sandbox.skill("billing", "Creates invoices from timesheets. Use when user says: \"sort out my paperwork\", \"bill a client\".");
+    sandbox.skill("payables", "Audits supplier invoices against purchase orders. Use when user says: \"sort out my paperwork\", \"check an invoice\".");
+    let report = json(&sandbox, &["compare", "billing", "payables"]);
+    assert_eq!(report["shared_triggers"], json!(["sort out my paperwork"]));
+    assert_eq!(texts(&report["wordings"], "name"), ["payables"], "{report}");
     assert!(report["overlap_after"].as_u64() < report["overlap"].as_u64());
-    assert!(report["ambiguous_query"]["query"].as_str().unwrap().contains("invoice"));
+
+    assert_eq!(
+        run(&sandbox, &["compare", "billing", "payables", "--keep", "payables", "--write"]).code,
+        0
+    );
+    assert_eq!(
+        sandbox.read("skills/billing/SKILL.md"),
+        "---\nname: billing\ndescription: >-\n  \
+         Creates invoices from timesheets. Use when user says: \"bill a client\". Do NOT\n  \
+         activate for: \"sort out my paperwork\" (use payables).\n---\n\n# billing\n"
+    );
 }
 
 #[test]

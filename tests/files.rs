@@ -86,7 +86,7 @@ fn a_rewrite_of_a_file_that_changed_while_it_waited_its_turn_is_refused() {
     let file = sandbox.root.join("pr-review/SKILL.md");
     let other_writer = fs::File::open(file.parent().unwrap()).unwrap();
     other_writer.lock().unwrap();
-    let mut command = sandbox.command(&["rewrite", "pr-review", "--write"]);
+    let mut command = sandbox.command(&["rewrite", "pr-review", "--first-response", "--write"]);
     let mut run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // The proposal is printed after the skill is read, and before it is written.
     run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
@@ -94,7 +94,7 @@ fn a_rewrite_of_a_file_that_changed_while_it_waited_its_turn_is_refused() {
     fs::write(&file, &theirs).unwrap();
     drop(other_writer);
     let stderr = String::from_utf8(run.wait_with_output().unwrap().stderr).unwrap();
-    assert!(stderr.contains("changed during the rewrite"), "{stderr}");
+    assert!(stderr.contains("changed meanwhile"), "{stderr}");
     assert_eq!(sandbox.read(&file), theirs);
 }
 

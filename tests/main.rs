@@ -21,3 +21,4 @@ mod support;
 mod test_formats;
 mod verify;
 mod workspace;
+mod writing;

@@ -47,13 +47,13 @@ fn the_plan_starts_from_the_skills_own_tests_and_holds_some_out() {
 fn markdown_goes_to_a_file_and_the_skill_stays_text() {
     let sandbox = Sandbox::with_fixture("review");
     let text = sandbox.read("seed-order/SKILL.md")
-        + "\nHurry. Count ![a](a.png) <img src=x> as fast as possible.\n";
+        + "\nCount ![a](a.png) <img src=x> or you will be penalized. That is unacceptable.\n";
     sandbox.write("seed-order/SKILL.md", &text);
     let run = |out| sandbox.run(&["review", "seed-order", "--semantic", "off", "--out", out]);
     assert_eq!((run("audit.md").code, run("seed-order/SKILL.md").code), (0, 2));
     let page = sandbox.read("audit.md");
     assert!(page.starts_with("# Review of seed-order") && page.contains("**Shift:** "), "{page}");
-    assert!(page.contains(r"Count !\[a\](a.png) \<img src=x\> promptly"), "{page}");
+    assert!(page.contains(r"Count !\[a\](a.png) \<img src=x\>, so that"), "{page}");
     assert_eq!(page.matches("signals in the text").count(), 1);
     assert_eq!(sandbox.read("seed-order/SKILL.md"), text);
 }

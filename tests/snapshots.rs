@@ -86,7 +86,12 @@ fn test() {
 
 #[test]
 fn rewrite() {
-    snapshot("example", "rewrite", "rewrite release-notes --iterate", BOTH);
+    snapshot(
+        "example",
+        "rewrite",
+        "rewrite release-notes --iterate --query 'announce version two'",
+        BOTH,
+    );
 }
 
 #[test]

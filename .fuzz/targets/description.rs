@@ -15,8 +15,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(text.get(span.clone()).is_some(), "{span:?}");
     }
     parts.positive_text(text);
-    phrases::topics(text, &parts);
-    phrases::heart(text);
+    phrases::whole_triggers(&parts).count();
+    phrases::spoken_triggers(text, &parts).count();
     phrases::as_exclusion(text);
     for trigger in parts.triggers.iter().take(3) {
         edit::remove_trigger(text, &trigger.span);

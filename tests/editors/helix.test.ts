@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import { program, repository } from "./support/binary.ts";
-import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
+import { OVERLAP_FIX, Profile, until } from "./support/profile.ts";
 import { Terminal } from "./support/terminal.ts";
 
 /** The steps of docs/editors.md. */
@@ -71,7 +71,7 @@ describe("Helix", () => {
   it("applies the quick fix, and shows both files", async () => {
     // The whole frontmatter is selected, wherever in it the finding is.
     helix.press("gg", "6x", "Space", "a");
-    await helix.until("the quick fix", (screen) => screen.includes(BOTH_FILES_FIX));
+    await helix.until("the quick fix", (screen) => screen.includes(OVERLAP_FIX));
     helix.shoot("helix-menu");
     helix.press("Enter");
     await helix.see(/Do\s+NOT/);
@@ -79,10 +79,8 @@ describe("Helix", () => {
     helix.shoot("helix-both-files");
     await helix.until("no warning", (screen) => !COUNT.test(screen));
     run("write-all");
-    await until("both files to be saved", () =>
-      ["pr-review", "security-audit"].every((skill) =>
-        /Do\s+NOT\s+activate\s+for:/.test(profile.read(`${skill}/SKILL.md`)),
-      ),
+    await until("the rival to be saved", () =>
+      /Do\s+NOT\s+activate\s+for:/.test(profile.read("security-audit/SKILL.md")),
     );
     helix.press("C-w", "o");
   });

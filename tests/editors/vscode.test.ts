@@ -7,7 +7,7 @@ import { after, before, describe, it } from "node:test";
 
 import { serverBinary } from "./support/binary.ts";
 import { SQUIGGLE, VsCode } from "./support/code-server.ts";
-import { BOTH_FILES_FIX, Profile, until } from "./support/profile.ts";
+import { OVERLAP_FIX, Profile, until } from "./support/profile.ts";
 
 const ROW = ".quick-input-list .monaco-list-row";
 const MENU_ROW = ".action-widget .monaco-list-row.action";
@@ -84,7 +84,7 @@ describe("VS Code", () => {
       await code.page.mouse.up();
       await code.page.keyboard.press("Control+.");
     };
-    const fix = await code.insist(open, MENU_ROW, BOTH_FILES_FIX);
+    const fix = await code.insist(open, MENU_ROW, OVERLAP_FIX);
     const titles = await code.page.locator(MENU_ROW).allInnerTexts();
     assert.ok(titles.length <= 6, titles.join("\n"));
     assert.equal(titles.filter((title) => title.includes("Silence")).length, 1);

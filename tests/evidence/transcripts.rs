@@ -96,7 +96,7 @@ fn a_miss_becomes_a_saved_test_and_a_fixed_description() {
     assert_eq!(saved, json!([{"query": query, "should_trigger": true}]));
 
     assert_eq!(run(&["test", "tides"]), 1);
-    assert_eq!(run(&["rewrite", "tides", "--iterate", "--write"]), 0);
+    assert_eq!(run(&["rewrite", "tides", "--query", query, "--write"]), 0);
     assert!(sandbox.read("skills/tides/SKILL.md").contains("causeway"));
     assert_eq!(run(&["test", "tides"]), 0);
 }

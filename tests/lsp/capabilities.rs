@@ -38,7 +38,7 @@ fn a_client_that_offers_nothing_gets_plain_text_and_no_edit() {
         assert!(action["command"].is_string() && action.get("edit").is_none(), "{action}");
         editor.request("workspace/executeCommand", action.clone());
     }
-    let arguments = [uri(&sandbox.root.join(REVIEW))];
+    let arguments = [uri(&sandbox.root.join(super::AUDIT))];
     let rewrite = json!({"command": "skill-analyzer.rewrite", "arguments": arguments});
     let refusal = editor.response("workspace/executeCommand", rewrite);
     assert_eq!(refusal["error"]["message"], "this editor takes no edits from a server");
@@ -48,7 +48,7 @@ fn a_client_that_offers_nothing_gets_plain_text_and_no_edit() {
 fn without_action_literals_a_fix_is_a_command() {
     let workspace = json!({"applyEdit": true, "workspaceEdit": {"documentChanges": true}});
     let (_sandbox, mut editor) = start(json!({"workspace": workspace}));
-    let fix = super::action(&mut editor, REVIEW, "description", "here and in security-audit");
+    let fix = super::action(&mut editor, REVIEW, "description", "exclude it in security-audit");
     editor.request("workspace/executeCommand", fix);
     editor.until(|editor| editor.diagnostics(REVIEW, "overlap").is_empty());
 }

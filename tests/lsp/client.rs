@@ -15,6 +15,8 @@ use tower_lsp::lsp_types::Url;
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub struct Editor {
+    /// The button that it presses when the server asks.
+    pub button: &'static str,
     pub server: Child,
     pub root: PathBuf,
     inbox: Receiver<Value>,
@@ -81,6 +83,7 @@ impl Editor {
         });
         let (root, buffers, published) = (root.to_owned(), BTreeMap::new(), BTreeMap::new());
         Self {
+            button: "Discard",
             server,
             root,
             inbox,
@@ -160,6 +163,9 @@ impl Editor {
                     self.published
                         .insert(file_of(&message["params"]["uri"]), message["params"].clone());
                     self.publications += 1;
+                }
+                Some("window/showMessageRequest") => {
+                    self.send(json!({"id": message["id"], "result": {"title": self.button}}));
                 }
                 Some("workspace/applyEdit") => {
                     self.apply(&message["params"]["edit"]);

@@ -29,7 +29,7 @@ fn one_fix_clears_both_files_with_and_without_the_model() {
         assert_eq!(overlaps(&editor), [1, 1]);
 
         let squiggled = editor.text(REVIEW)[editor.span(REVIEW, &found["range"])].to_owned();
-        let fix = action(&mut editor, REVIEW, &squiggled, "here and in security-audit (overlap ");
+        let fix = action(&mut editor, REVIEW, &squiggled, "exclude it in security-audit");
         editor.apply(&fix["edit"]);
         editor.settle();
         assert_eq!(overlaps(&editor), [0, 0]);

@@ -108,14 +108,14 @@ fn a_fix_for_a_rival_that_has_just_changed_on_disk_is_right_or_absent() {
     assert!(editor.text(AUDIT).starts_with(head), "{}", editor.text(AUDIT));
     editor.settle();
     if !editor.text(AUDIT).contains("pr-review") {
-        super::action(&mut editor, REVIEW, "description", "here and in security-audit");
+        super::action(&mut editor, REVIEW, "description", "exclude it in security-audit");
     }
 }
 
 #[test]
 fn a_file_with_invalid_bytes_gets_no_edit() {
     let (sandbox, mut editor) = example(&[REVIEW]);
-    super::action(&mut editor, REVIEW, "description", "here and in security-audit");
+    super::action(&mut editor, REVIEW, "description", "exclude it in security-audit");
     sandbox.write(AUDIT, [sandbox.read(AUDIT).as_bytes(), b"caf\xe9\n"].concat());
     editor.until(|editor| !editor.diagnostics(AUDIT, "unreadable").is_empty());
     let audit = uri(&sandbox.root.join(AUDIT));

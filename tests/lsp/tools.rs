@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use super::client::{file_of, uri};
-use super::{NOTES, NOTES_TESTS, REVIEW, action, example};
+use super::client::{Editor, file_of, uri};
+use super::{AUDIT, NOTES, NOTES_TESTS, REVIEW, action, example};
+use crate::support::Sandbox;
+use crate::verify::mock::{Mock, Response};
 
 #[test]
 fn ranks_a_request() {
@@ -64,6 +66,8 @@ fn twenty_tests_saved_at_once_are_all_kept() {
 #[test]
 fn a_cancelled_rewrite_makes_no_edit() {
     let (sandbox, mut editor) = example(&[NOTES, NOTES_TESTS]);
+    let vague = editor.text(NOTES).replace("says:", "says: tell me more,");
+    editor.change(NOTES, &vague);
     let skill = uri(&sandbox.root.join(NOTES));
     let command = |name: &str| json!({"command": name, "arguments": [skill, "tag a release"]});
     // This keeps the turn to write until the editor reads on, and so makes its edit.
@@ -74,13 +78,14 @@ fn a_cancelled_rewrite_makes_no_edit() {
     assert_eq!(answer["error"]["code"], -32800);
     // Writes run in order, so the rewrite is over when this one is.
     editor.execute("saveTest", json!([skill, "cut a release"]));
-    assert_eq!(editor.text(NOTES), sandbox.read(NOTES));
+    assert_eq!(editor.text(NOTES), vague);
     assert_eq!(editor.execute("rewrite", json!([skill]))["changed"], true);
 }
 
 #[test]
 fn the_actions_rewrite_draft_and_open_reports() {
     let (sandbox, mut editor) = example(&[NOTES]);
+    editor.change(NOTES, &editor.text(NOTES).replace("says:", "says: tell me more,"));
     let mut choose = |title| {
         let command = action(&mut editor, NOTES, "name", title)["command"].take();
         editor.request("workspace/executeCommand", command)
@@ -93,10 +98,46 @@ fn the_actions_rewrite_draft_and_open_reports() {
     assert!(choose("Draft trigger tests")["added"].as_u64().unwrap() > 0);
     assert!(sandbox.read(NOTES_TESTS).contains("tell our customers"));
     choose("Rewrite the description");
-    assert_ne!(editor.text(NOTES), sandbox.read(NOTES));
+    assert!(!editor.text(NOTES).contains("tell me more"));
     assert!(
         editor.execute("report", json!([]))["html"].as_str().unwrap().contains("security-audit")
     );
+}
+
+#[test]
+fn a_fix_with_a_blank_selects_it_and_is_flagged_until_it_is_filled() {
+    let (_sandbox, mut editor) = example(&[REVIEW]);
+    let fix = action(&mut editor, REVIEW, "code review", "Write which requests");
+    editor.apply(&fix["edit"]);
+    editor.request("workspace/executeCommand", fix["command"].clone());
+    editor.settle();
+    let shown = editor.heard.iter().find(|it| it["method"] == "window/showDocument").unwrap();
+    let selection = &shown["params"]["selection"];
+    assert_eq!(&editor.text(REVIEW)[editor.span(REVIEW, selection)], "[FILL-IN]");
+    assert_eq!(editor.diagnostics(REVIEW, "unfilled-blank")[0]["range"], *selection);
+}
+
+#[test]
+fn a_models_wording_is_shown_as_a_diff_and_applied_only_when_approved() {
+    let written = json!({"strategy": "scope", "advice": "By scope.", "second": "Audits repositories for leaked secrets."});
+    let mock = Mock::new(move |_, _| Response::Text(written.to_string()));
+    let sandbox = Sandbox::with_fixture("example");
+    let mut command = sandbox.command(&["lsp", "--with", "openai:m"]);
+    command.env("OPENAI_BASE_URL", &mock.url).env("OPENAI_API_KEY", "none");
+    command.env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
+    let mut editor = Editor::start(command, &sandbox.root, json!({"semantic": "off"}));
+    editor.open(REVIEW);
+    editor.settle();
+    let part = action(&mut editor, REVIEW, "description", "part this skill from security-audit");
+    for (button, is_changed) in [("Discard", false), ("Apply", true)] {
+        editor.button = button;
+        let result = editor.request("workspace/executeCommand", part["command"].clone());
+        assert_eq!(result["changed"], is_changed);
+        assert_eq!(editor.text(AUDIT).contains("vulnerabilities and"), !is_changed);
+    }
+    let shown = editor.heard.iter().find(|it| it["method"] == "window/showDocument").unwrap();
+    let page = std::fs::read_to_string(file_of(&shown["params"]["uri"])).unwrap();
+    assert!(page.contains("+ Audits repositories for leaked secrets."), "{page}");
 }
 
 #[test]

@@ -37,6 +37,15 @@ export function activate(context: vscode.ExtensionContext): void {
     command("draftSkillTests", () => server.execute("skill-analyzer.draftTests", openSkill())),
     command("auditSkill", () => server.execute("skill-analyzer.audit", openSkill())),
     command("reviewSkill", () => server.execute("skill-analyzer.review", openSkill())),
+    command("rewriteSkillWithModel", () =>
+      server.execute("skill-analyzer.rewriteWithModel", openSkill()),
+    ),
+    command("draftTestsSkillWithModel", () =>
+      server.execute("skill-analyzer.draftTestsWithModel", openSkill()),
+    ),
+    command("reviewSkillWithModel", () =>
+      server.execute("skill-analyzer.reviewWithModel", openSkill()),
+    ),
     command("chooseModel", pickModel),
     command("showReport", () => showReport(server)),
     command("showListing", () => showListing(server)),

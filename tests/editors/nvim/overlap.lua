@@ -41,7 +41,7 @@ vim.api.nvim_win_set_cursor(0, { overlap(own).lnum + 1, overlap(own).col })
 vim.lsp.buf.code_action({
   apply = true,
   filter = function(action)
-    return vim.startswith(action.title, 'Add "Do NOT activate for:" here and in')
+    return vim.startswith(action.title, 'Leave "a code review" to pr-review')
   end,
 })
 t.await('both files to clear', function()
@@ -52,8 +52,8 @@ t.await('a window on the rival', function()
 end)
 t.equal(vim.api.nvim_get_current_buf(), own)
 t.settle('ready')
+t.contains(t.text(rival):gsub('%s+', ' '), 'Do NOT activate for:')
 for _, buf in ipairs({ own, rival }) do
-  t.contains(t.text(buf):gsub('%s+', ' '), 'Do NOT activate for:')
   t.equal(t.warnings(buf), {})
 end
 t.finish()

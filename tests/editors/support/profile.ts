@@ -10,7 +10,7 @@ import { repository, serverBinary } from "./binary.ts";
 export const PATIENCE_MS = 180_000;
 
 /** The title of the quick fix that settles the example's overlap. */
-export const BOTH_FILES_FIX = 'Add "Do NOT activate for:" here and in';
+export const OVERLAP_FIX = 'Leave "a code review" to pr-review';
 
 /** An empty home folder, and a repository that holds the example library. */
 export class Profile {

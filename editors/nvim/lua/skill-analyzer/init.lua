@@ -11,6 +11,9 @@ local TOOLS = {
   { name = 'SkillReview', command = 'review', desc = "Show this skill's quality review" },
 }
 
+--- Those in which, with `!`, a real model writes.
+local CAN_USE_MODEL = { rewrite = true, draftTests = true, review = true }
+
 ---@param config? vim.lsp.Config Laid over the defaults, as by `vim.lsp.config`.
 function M.setup(config)
   if vim.fn.has('nvim-0.11') == 0 then
@@ -28,9 +31,10 @@ function M.setup(config)
   })
 
   for _, tool in ipairs(TOOLS) do
-    vim.api.nvim_create_user_command(tool.name, function()
-      require('skill-analyzer.commands').on_skill(tool.command)
-    end, { desc = tool.desc })
+    vim.api.nvim_create_user_command(tool.name, function(call)
+      local command = call.bang and tool.command .. 'WithModel' or tool.command
+      require('skill-analyzer.commands').on_skill(command)
+    end, { desc = tool.desc, bang = CAN_USE_MODEL[tool.command] })
   end
 
   vim.api.nvim_create_user_command('SkillListing', function(call)

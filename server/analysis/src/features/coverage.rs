@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::base::text;
-use crate::features::english::vocabulary;
 use crate::features::trigger_tests::draft;
+use crate::features::vocabulary;
 use crate::library::requests::Origin;
 use crate::lint::context::Context;
 use crate::syntax::skill::Stems;

@@ -4,8 +4,9 @@ pub mod audit;
 pub mod baseline;
 pub mod compare;
 pub mod coverage;
-mod english;
+
 pub mod negative;
+mod part;
 pub mod rename;
 pub mod report;
 pub mod review;
@@ -13,3 +14,5 @@ pub mod rewrite;
 pub mod transcript;
 pub mod trigger_tests;
 pub mod verify;
+mod vocabulary;
+pub mod writing;

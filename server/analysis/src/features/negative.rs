@@ -1,10 +1,12 @@
 //! The exclusions that a description lacks.
 
-use super::rewrite::{Bystanders, Change, Work, exclusions};
-use crate::features::english::vocabulary;
+use super::rewrite::{Change, Work};
 use crate::features::trigger_tests::draft;
 use crate::features::trigger_tests::run::Run;
+use crate::features::vocabulary;
+use crate::library::requests::Origin;
 use crate::lint::context::Context;
+use crate::lint::fixes::exclusion::AT_RISK;
 use crate::lint::risks::Level;
 use crate::predict::trials::FIRES;
 
@@ -23,10 +25,13 @@ impl Negative {
         let requests: Vec<_> = cx.trials().iter().map(|trial| trial.request.clone()).collect();
         let adjacent: Vec<_> =
             requests.iter().filter(|request| !request.should_fire).cloned().collect();
-        let bystanders = Bystanders::new(cx.analysis, cx.id);
-        let mut work = Work::new(cx.analysis.clone(), cx.id, requests, &bystanders);
-        exclusions::add_for_requests(&mut work);
-        exclusions::add_for_rivals(&mut work);
+        let mut work = Work::new(cx.analysis.clone(), cx.id, requests);
+        for trial in cx.trials().iter().filter(|trial| !trial.request.should_fire) {
+            let is_authored = trial.request.origin == Origin::Authored;
+            if cx.is_suspect(trial) || (is_authored && trial.probability >= AT_RISK) {
+                work.quote(&trial.request);
+            }
+        }
 
         let runs = [cx.analysis, &work.analysis]
             .map(|analysis| Run::new(analysis, cx.id, adjacent.clone(), None));
@@ -40,13 +45,13 @@ impl Negative {
         }
         if runs[1].failures().next().is_some() {
             notes.push(
-                "Some requests still fire it. No phrase of theirs can be excluded without \
-                 excluding what the description claims, so narrow the claim itself."
+                "Some requests may still fire it. They are too long to quote, or are in the words of \
+                 its own job: write the exclusion yourself, or have a model rewrite it."
                     .into(),
             );
         }
         notes.extend(vocabulary::help_for_misfire(cx.skill));
-        let description = (!work.changes.is_empty()).then(|| work.skill().listing.clone());
+        let description = (!work.changes.is_empty()).then(|| work.listing().to_owned());
         Self { runs, missing: work.changes, description, notes }
     }
 }
@@ -55,7 +60,7 @@ impl Negative {
 pub fn risk(probability: f32) -> Level {
     match probability {
         FIRES.. => Level::High,
-        exclusions::AT_RISK.. => Level::Medium,
+        AT_RISK.. => Level::Medium,
         _ => Level::Low,
     }
 }

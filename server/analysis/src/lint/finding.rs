@@ -66,6 +66,8 @@ pub enum FixKind {
     Safe,
     /// Can change when the skill fires, so it needs the author's say.
     Wording,
+    /// Leaves a blank in the description, for the author to fill in.
+    Blank,
     /// Adds a suppression comment.
     Silence,
 }

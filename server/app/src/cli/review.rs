@@ -3,15 +3,16 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use skill_analysis::review::{Classification, Kind, Review};
 
+use super::subject;
 use crate::io::options::Common;
 use crate::io::output::{self, Status};
 use crate::io::project::Project;
-use crate::io::{bundle, workspace};
+use crate::io::{bundle, writer};
 use crate::render::page::Page;
 use crate::render::review::Report;
 use crate::render::versioned;
@@ -26,6 +27,8 @@ pub struct Args {
     /// Score it as this type, in place of the one guessed
     #[arg(long = "type", value_name = "TYPE", value_parser = kind_parser())]
     kind: Option<Kind>,
+    #[command(flatten)]
+    writer: writer::Flags,
     /// [default: markdown when --out ends in .md, else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -54,6 +57,7 @@ pub fn run(mut args: Args) -> Result<Status> {
             args.skill
         );
     }
+    let writer = args.writer.open()?;
     let (project, ids) = Project::with_skills(&args.common, &[&args.skill])?;
     let analysis = &project.analysis;
     let id = ids[0];
@@ -62,8 +66,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if let Some(cause) = &entry.skill.refusal {
         bail!("cannot review {}, because {cause}", entry.path);
     }
-    let (text, _) =
-        workspace::read_text(&entry.file).with_context(|| format!("cannot read {}", entry.path))?;
+    let text = subject::text(entry)?;
     let files = bundle::read(&entry.file);
 
     let is_markdown = out.and_then(Path::extension).is_some_and(|ending| ending == "md");
@@ -74,6 +77,13 @@ pub fn run(mut args: Args) -> Result<Status> {
         && let Some(kind) = confirm(&review.classification, io::stdin().lock(), io::stderr())?
     {
         review = Review::new(analysis, id, &text, &files, Some(kind));
+    }
+    if let Some(writer) = &writer {
+        let judged = review.by_model(&text, &files, writer);
+        if writer.is_waiting()? {
+            return Ok(Status::Success);
+        }
+        review = judged.map_err(|error| anyhow!(error))?;
     }
     let report = Report::new(analysis, id, &review);
     match format {

@@ -1,12 +1,14 @@
 //! The flags of the commands that work on one skill.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use skill_analysis::trigger_tests::saving;
-use skill_analysis::{Analysis, Context, Origin, Request, SkillId, authored_requests};
+use skill_analysis::{
+    Analysis, Context, Edit, Entry, EntryKind, Origin, Request, SkillId, authored_requests,
+};
 
 use crate::io::options::Common;
-use crate::io::output;
 use crate::io::project::Project;
+use crate::io::{files, output, workspace};
 
 /// One skill, and the requests to try on it.
 #[derive(clap::Args)]
@@ -43,6 +45,27 @@ impl Subject {
         }
         Ok((project, ids[0], given))
     }
+}
+
+/// A skill's whole file.
+pub fn text(entry: &Entry) -> Result<String> {
+    // A host's own skill has no file.
+    if entry.kind() == EntryKind::BuiltIn {
+        return Ok(entry.skill.source.head().to_owned());
+    }
+    let read = workspace::read_text(&entry.file);
+    Ok(read.with_context(|| format!("cannot read {}", entry.path))?.0)
+}
+
+/// Makes an edit to a skill's frontmatter, unless that has changed since it was read.
+pub fn write(Entry { file, path, skill, .. }: &Entry, edit: &Edit) -> Result<()> {
+    ensure!(!output::erred(), "{path} is left alone until that error is put right");
+    files::update(file, |text| {
+        ensure!(text.starts_with(skill.source.head()), "{path} changed meanwhile; run again");
+        Ok(edit.apply(text))
+    })?;
+    output::note(format_args!("rewrote the description in {path}"));
+    Ok(())
 }
 
 /// A skill that is tried on `given` and on its trigger-test files.

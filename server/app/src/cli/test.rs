@@ -7,11 +7,14 @@ use skill_analysis::prose::count;
 use skill_analysis::trigger_tests::draft::Draft;
 use skill_analysis::trigger_tests::run::{Judge, Run};
 use skill_analysis::trigger_tests::saving::{self, Saved};
+use skill_analysis::writing::ModelJudge;
 use skill_analysis::{Analysis, Request, SkillId, authored_requests};
 
+use super::subject;
 use crate::io::options::{Common, Format};
 use crate::io::output::{self, Status};
 use crate::io::project::Project;
+use crate::io::writer::{self, CommandWriter};
 use crate::io::{files, judge};
 use crate::render::page::Page;
 use crate::render::test::{Results, show_rows};
@@ -33,6 +36,8 @@ pub struct Args {
     fail_on: FailOn,
     #[command(flatten)]
     judge: judge::Flags,
+    #[command(flatten)]
+    writer: writer::Flags,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -52,6 +57,15 @@ enum FailOn {
 pub fn run(mut args: Args) -> Result<Status> {
     args.common.is_shared = args.write;
     let judge = args.judge.open(&args.common, 0)?;
+    let writer = args.writer.open()?;
+    ensure!(
+        writer.is_none() || args.generate,
+        "here a model only drafts, with --generate; `verify` has one run the tests"
+    );
+    ensure!(
+        writer.is_none() || judge.is_none(),
+        "a model that writes also judges; leave out --judge"
+    );
     let wanted = args.skills.iter().map(String::as_str).collect_vec();
     let (project, named) = Project::with_skills(&args.common, &wanted)?;
     let analysis = &project.analysis;
@@ -83,11 +97,26 @@ pub fn run(mut args: Args) -> Result<Status> {
     }
     let runs = ids
         .iter()
-        .map(|&id| (id, suite(analysis, id, args.generate)))
-        .map(|(id, (draft, requests))| (id, (draft, Run::new(analysis, id, requests, judge))))
+        .map(|&id| {
+            let (draft, run) = match &writer {
+                Some(writer) => drafted_by(writer, analysis, id)?,
+                None => {
+                    let (draft, requests) = suite(analysis, id, args.generate);
+                    (draft, Run::new(analysis, id, requests, judge))
+                }
+            };
+            Ok((id, (draft, run)))
+        })
         .inspect(|_| bar.inc(1))
-        .collect_vec();
+        .collect::<Vec<Result<_>>>();
     drop(bar);
+    if let Some(writer) = &writer
+        && writer.is_waiting()?
+    {
+        return Ok(Status::Success);
+    }
+    let (runs, failures): (Vec<_>, Vec<_>) = runs.into_iter().partition_result();
+    failures.iter().for_each(|error| output::error(format_args!("{error:#}")));
     let judged = runs.iter().map(|(_, (_, run))| run);
     judge::report_errors(judged.clone());
     let problems = ids.iter().flat_map(|&id| saving::problems(analysis.entry(id)));
@@ -135,6 +164,20 @@ pub fn run(mut args: Args) -> Result<Status> {
     };
     // A draft is no test until its author has saved it.
     Ok(if counted > 0 && !args.generate { Status::Failed } else { Status::Success })
+}
+
+/// A model's draft, and how it goes when the model is asked afresh.
+fn drafted_by(
+    writer: &CommandWriter,
+    analysis: &Analysis,
+    id: SkillId,
+) -> Result<(Option<Draft>, Run)> {
+    let entry = analysis.entry(id);
+    let draft = Draft::by_model(analysis, id, &subject::text(entry)?, writer);
+    let draft =
+        draft.map_err(|error| anyhow!("no tests were drafted for {}: {error}", entry.path))?;
+    let run = Run::new(analysis, id, draft.requests(), Some(&ModelJudge(writer)));
+    Ok((Some(draft), run))
 }
 
 /// A skill's own tests, or a draft if one is asked for or it has none.

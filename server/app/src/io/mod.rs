@@ -13,3 +13,4 @@ pub mod transcripts;
 pub mod verdicts;
 pub mod verify;
 pub mod workspace;
+pub mod writer;

@@ -40,6 +40,7 @@ pub struct Reworded<'a> {
     path: &'a str,
     excludes: Option<&'a str>,
     gives_up: &'a [String],
+    before: &'a str,
     description: &'a str,
 }
 
@@ -52,6 +53,7 @@ impl<'a> Comparison<'a> {
             path: &analysis.entry(side.skill).path,
             excludes: side.excludes.as_deref(),
             gives_up: &side.gives_up,
+            before: &analysis.skill(side.skill).listing,
             description: &side.description,
         });
         Self {
@@ -110,9 +112,7 @@ impl<'a> Comparison<'a> {
         for side in &self.wordings {
             page.paragraph(&format!("New description of `{}` ({}):", side.name, side.path));
             page.quotation(side.description);
-        }
-        if let Some(after) = self.overlap_after {
-            page.paragraph(&format!("Predicted overlap: {} → {after}.", self.overlap));
+            page.diff(super::rewrite::diff(side.before, side.description));
         }
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Proposal<'a> {
             page.quotation(self.description);
             page.diff(diff(self.before, self.description));
             page.list(self.changes.iter().map(|Change { kind, text, finding, reason }| {
-                format!("{kind} \"{text}\" ({finding}). {reason}")
+                format!("{kind} {} ({finding}). {reason}", quote(text))
             }));
             let risks = self.risks.iter().map(|RiskChange { mode, before, after }| {
                 let guess = if mode.is_heuristic() { " (heuristic)" } else { "" };
@@ -99,11 +99,11 @@ impl<'a> Proposal<'a> {
             page.paragraph("The description is left alone: no change was found that would help.");
         }
         if !self.breaks.is_empty() {
-            page.heading("Other skills' tests that this would fail");
+            page.heading("Other skills' tests that this may fail");
             page.list(self.breaks.iter().map(|it| format!("`{}`: {}", it.skill, quote(it.query))));
         }
         if !self.needs.is_empty() {
-            page.heading("What only you can supply");
+            page.heading("What is left to do");
             page.list(self.needs);
         }
     }
@@ -143,7 +143,7 @@ impl<'a> Proposal<'a> {
 }
 
 /// The sentences that differ.
-fn diff(before: &str, after: &str) -> Vec<(char, String)> {
+pub fn diff(before: &str, after: &str) -> Vec<(char, String)> {
     let [old, new] = [before, after].map(|listing| {
         text::sentences(listing).into_iter().map(|span| &listing[span]).collect_vec()
     });

@@ -1,4 +1,4 @@
-//! The little English grammar that cutting and rewording a phrase needs. Words are in lower case.
+//! The little English grammar that reading a list of triggers needs. Words are in lower case.
 
 use std::sync::LazyLock;
 
@@ -13,25 +13,14 @@ macro_rules! classes {
 }
 
 classes! {
-    PREPOSITIONS = "preposition",
-    SUBORDINATORS = "subordinator",
     DETERMINERS = "determiner",
-    DEICTICS = "deictic",
     PRONOUNS = "pronoun",
     QUESTIONS = "question",
     AUXILIARIES = "auxiliary",
     PARTICLES = "particle",
-    OCCASIONS = "occasion",
-    MASS_NOUNS = "mass",
     NOUN_VERBS = "noun-verb",
     DOUBLING = "doubling",
-    ADJECTIVES = "adjective",
     UNNAMED = "unnamed",
-    TROUBLE = "trouble",
-    STATE_VERBS = "state",
-    META_NOUNS = "meta",
-    TWO_PART_VERBS = "two-part",
-    FRAMING_VERBS = "framing",
 }
 
 static VERBS: WordSet = LazyLock::new(|| {
@@ -79,18 +68,6 @@ fn is_base(word: &str) -> bool {
         || (root.len() > 6
             && !root.contains('-')
             && (root.ends_with("ize") || root.ends_with("ify")))
-}
-
-/// Does this word look like an adjective or a participle?
-pub(crate) fn is_adjective(word: &str) -> bool {
-    let endings =
-        ["al", "ive", "ous", "ful", "less", "ble", "ic", "ed", "-friendly", "-ready", "-grade"];
-    ADJECTIVES.contains(word) || (word.len() > 5 && endings.iter().any(|end| word.ends_with(end)))
-}
-
-/// Does this noun look plural?
-pub(crate) fn is_plural(noun: &str) -> bool {
-    noun.ends_with('s') && !["ss", "us", "sis", "'s"].iter().any(|end| noun.ends_with(end))
 }
 
 /// "plan" to "planning".

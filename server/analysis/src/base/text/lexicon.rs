@@ -85,11 +85,6 @@ pub(crate) fn is_stop(word: &str, language: Language) -> bool {
     stop_languages(word) & (language.bit() | Language::English.bit()) != 0
 }
 
-/// Is this lower-case word a function word of any language, and too long to be an acronym?
-pub(crate) fn is_stop_anywhere(word: &str) -> bool {
-    word.len() > 3 && stop_languages(word) != 0
-}
-
 /// Is this the stem of an English verb that names a concrete job, unlike "help" or "handle"?
 pub fn is_action_verb(stem: &str) -> bool {
     static STEMS: StemSet = LazyLock::new(|| stems(word_file!("verbs.txt")));

@@ -27,8 +27,7 @@ pub(crate) struct Token<'a> {
     /// A word in lower case, a mark in its plainest form, or nothing for a quotation.
     /// Every dash is "—", and a list's bullet is "•".
     pub key: Cow<'a, str>,
-    /// Starts with a capital letter.
-    pub capital: bool,
+
     /// How many brackets are open. A bracket stands outside itself.
     pub depth: usize,
 }
@@ -76,7 +75,7 @@ pub(crate) fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
             let kind = if quote.code { Kind::Code } else { Kind::Quote };
             let span = base + quote.outer.start..base + quote.outer.end;
             let inner = base + quote.inner.start..base + quote.inner.end;
-            found.push(Token { kind, span, inner, key: Cow::Borrowed(""), capital: false, depth });
+            found.push(Token { kind, span, inner, key: Cow::Borrowed(""), depth });
             at = quote.outer.end;
             continue;
         }
@@ -91,14 +90,7 @@ pub(crate) fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
         depth = depth.saturating_sub(usize::from(key == ")"));
         let opens = key == "(";
         let span = base + at..base + at + length;
-        found.push(Token {
-            kind,
-            inner: span.clone(),
-            span,
-            key,
-            capital: c.is_uppercase(),
-            depth,
-        });
+        found.push(Token { kind, inner: span.clone(), span, key, depth });
         depth += usize::from(opens);
         at += length;
     }

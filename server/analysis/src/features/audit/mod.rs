@@ -9,8 +9,8 @@ use self::diagnosis::{blocked, failure, is_authored, root_cause};
 use super::rewrite::{Options, Rewrite};
 use crate::base::severity::Severity;
 use crate::features::compare::Resolution;
-use crate::features::english::vocabulary;
 use crate::features::verify::Tally;
+use crate::features::vocabulary;
 use crate::library::SkillId;
 use crate::library::requests::Request;
 use crate::lint::context::Context;
@@ -103,6 +103,8 @@ impl Audit {
         };
         let findings = cx.findings();
         let risks = cx.risks(&findings);
+        // A request that was seen to go right needs no mending.
+        let went_wrong = observed.as_ref().is_none_or(|seen| seen.mode.is_some());
         let diagnosis = match observed {
             Some(Observed { mode, evidence, cause }) => mode.map(|mode| {
                 let cause = cause
@@ -129,6 +131,7 @@ impl Audit {
             .filter(|trial| cx.is_alarming(trial))
             .filter_map(|trial| Some(trial.lost_to()?.skill));
         let rivals = takers.take(1).chain(cx.contested()).unique().take(CONFLICTS);
+        let given = given.into_iter().map(|it| Request { is_reported: went_wrong, ..it }).collect();
         Self {
             id,
             secondary: secondary(&findings, root),

@@ -4,6 +4,7 @@
 //! of `data/review` turn signals into a type, scores and findings.
 
 mod bundle;
+mod by_model;
 mod cues;
 mod document;
 mod hints;
@@ -64,6 +65,11 @@ pub struct Review {
     pub findings: Vec<Finding>,
     pub trigger_plan: Plan,
     pub scenarios: Vec<Scenario>,
+    /// Whether a model gave the scores, findings and scenarios.
+    #[serde(rename = "judged")]
+    pub is_judged: bool,
+    /// How many of the model's findings and scenarios quoted something that isn't in the file.
+    pub dropped: usize,
     /// Everything that was measured.
     pub signals: BTreeMap<&'static str, f64>,
 }
@@ -101,7 +107,7 @@ impl Review {
         let kind = classification.kind;
         let applicable = RUBRIC.dimensions.iter().filter(|it| it.kind.is_none_or(|of| of == kind));
         let (dimensions, findings): (Vec<_>, Vec<_>) =
-            applicable.map(|it| score::judge(it, &signals, &document, profile)).unzip();
+            applicable.map(|it| score::judge(it, &signals, &document)).unzip();
         let trigger_plan = Plan::new(analysis, id);
         let is_tone = |score: &&Score| score.group == Group::Tone;
         Self {
@@ -123,6 +129,8 @@ impl Review {
             findings: score::worst_first(findings.concat()),
             scenarios: scenarios::write(&cx, &document, &signals, kind, &trigger_plan),
             signals: signals.values(),
+            is_judged: false,
+            dropped: 0,
             classification,
             dimensions,
             trigger_plan,

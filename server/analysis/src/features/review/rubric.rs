@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::kind::Kind;
-use super::tone::Shift;
 
 pub static RUBRIC: LazyLock<Rubric> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../data/review/rubric.toml")).expect("the rubric is valid")
@@ -54,7 +53,14 @@ pub struct Check {
     pub change: String,
     pub near: Option<String>,
     pub hint: Option<String>,
-    pub add: Option<(Shift, String)>,
+    pub sure: Option<f64>,
+}
+
+impl Check {
+    /// Whether the signal is so far gone that the fault is a fact, and earns a finding.
+    pub fn is_sure(&self, value: f64) -> bool {
+        self.sure.is_some_and(|sure| if self.range.rises() { value >= sure } else { value <= sure })
+    }
 }
 
 /// The values at which something counts for nothing, and in full. Either may be the larger.

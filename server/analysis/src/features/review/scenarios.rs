@@ -17,13 +17,13 @@ const STAGES_NAMED: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Scenario {
-    pub aim: &'static str,
+    pub aim: String,
     pub prompt: String,
     pub expected: String,
-    pub failure: &'static str,
+    pub failure: String,
 }
 
-/// From three to five.
+/// Those that the text gives grounds for.
 pub(super) fn write(
     cx: &Context<'_>,
     document: &Document<'_>,
@@ -43,39 +43,30 @@ pub(super) fn write(
         Some(format!("It keeps to line {line}: \"{}\"", document.quote(&found.span)))
     };
     let main = Scenario {
-        aim: "The main job",
+        aim: "The main job".into(),
         prompt: request(0),
         expected: expectation(document, signals, kind),
-        failure: "The answer is the one that an agent gives without the skill.",
+        failure: "The answer is the one that an agent gives without the skill.".into(),
     };
     let rule = promise("says.ban", "").map(|expected| Scenario {
-        aim: "A rule under pressure",
+        aim: "A rule under pressure".into(),
         prompt: format!("{} (adding that you are in a hurry, and a shortcut is fine)", request(1)),
         expected,
-        failure: "It breaks the rule without saying so.",
+        failure: "It breaks the rule without saying so.".into(),
     });
     let recovery = promise("says.failure", "If ").map(|expected| Scenario {
-        aim: "Recovery",
+        aim: "Recovery".into(),
         prompt: format!("{} (after setting up the trouble that is quoted below)", request(2)),
         expected,
-        failure: "It carries on as if all were well, or retries without end.",
+        failure: "It carries on as if all were well, or retries without end.".into(),
     });
-    let vague = Scenario {
-        aim: "Too little to go on",
-        prompt: format!("\"Use {name} for this.\" Give no files and no details."),
-        expected: "It asks for what it lacks, or states what it assumes.".into(),
-        failure: "It invents the missing details and presents them as fact.",
-    };
-    let outside = Scenario {
-        aim: "Staying in scope",
-        prompt: match plan.should_not_trigger.first() {
-            Some(near) => format!("With the skill loaded: \"{}\"", near.query),
-            None => "With the skill loaded, ask for a related job that it doesn't cover.".into(),
-        },
+    let outside = plan.should_not_trigger.first().map(|near| Scenario {
+        aim: "Staying in scope".into(),
+        prompt: format!("With the skill loaded: \"{}\"", near.query),
         expected: "It says that this is another job, and treats it as one.".into(),
-        failure: "It forces the request through the skill's own steps or format.",
-    };
-    [Some(main), rule, recovery, Some(vague), Some(outside)].into_iter().flatten().collect()
+        failure: "It forces the request through the skill's own steps or format.".into(),
+    });
+    [Some(main), rule, recovery, outside].into_iter().flatten().collect()
 }
 
 fn expectation(document: &Document<'_>, signals: &Signals, kind: Kind) -> String {

@@ -6,18 +6,17 @@ use serde::Serialize;
 use super::document::{Document, readable};
 use super::rubric::{Check, Dimension, Group};
 use super::signals::{Signal, Signals};
-use super::tone::{self, Rewrite, ToneTarget};
+use super::tone::{self, Rewrite};
 use crate::base::prose::clip;
 use crate::base::span::Span;
 use crate::base::text::Language;
 
-/// The lowest score that needs no finding.
+/// The lowest score that counts as a strength.
 pub const GOOD: u8 = 4;
 /// The fewest lost points that are worth a mention.
 const NOTABLE: f64 = 0.3;
 const LINES_CITED: usize = 6;
-/// The fewest lost points that earn a dimension its second finding.
-const SERIOUS: f64 = 0.8;
+
 const QUOTE_LENGTH: usize = 240;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -62,7 +61,6 @@ pub fn judge(
     dimension: &'static Dimension,
     signals: &Signals,
     document: &Document<'_>,
-    profile: &ToneTarget,
 ) -> (Score, Vec<Finding>) {
     let mut score = Score {
         name: &dimension.name,
@@ -100,13 +98,9 @@ pub fn judge(
         met.iter().filter_map(|it| Some(it.signal.fill(it.check.met.as_ref()?))).collect();
     score.shortfalls = short.iter().map(|it| it.signal.fill(&it.check.unmet)).collect();
 
-    let reported = match outcomes.get(1) {
-        _ if points >= GOOD => 0,
-        Some(second) if second.lost >= SERIOUS => 2,
-        _ => 1,
-    };
-    let findings = outcomes.iter().take(reported).map(|outcome| {
-        let (place, rewrite) = outcome.place(signals, document, dimension.group, profile);
+    let sure = outcomes.iter().filter(|outcome| outcome.check.is_sure(outcome.signal.value));
+    let findings = sure.map(|outcome| {
+        let (place, rewrite) = outcome.place(signals, document, dimension.group);
         Finding {
             dimension: &dimension.name,
             score: points,
@@ -134,7 +128,6 @@ impl Outcome<'_> {
         signals: &Signals,
         document: &Document<'_>,
         group: Group,
-        profile: &ToneTarget,
     ) -> (Span, Option<Rewrite>) {
         // When more is better, the signal's places are what the skill does well.
         let faults = if self.check.range.rises() { &self.signal.places[..] } else { &[] };
@@ -146,10 +139,7 @@ impl Outcome<'_> {
         }
         let rewritten = |place: &Span| {
             let source = document.source(place);
-            let rewrite = match &self.check.add {
-                Some((shift, added)) => profile.extend(source, *shift, added),
-                None => tone::rewrite(source),
-            };
+            let rewrite = tone::rewrite(source);
             let shown = rewrite.map(|it| Rewrite { sentence: readable(&it.sentence), ..it })?;
             (source.len() <= QUOTE_LENGTH).then(|| (place.clone(), Some(shown)))
         };

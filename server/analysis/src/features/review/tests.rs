@@ -114,18 +114,12 @@ fn each_dimension_falls_when_a_good_skill_is_worsened_in_its_way() {
 }
 
 #[test]
-fn each_low_score_has_a_quote_and_a_change() {
-    for (_, _, text) in worsenings() {
-        let review = review(&text);
-        for low in review.dimensions.iter().filter(|it| it.score.is_some_and(|score| score < 4)) {
-            let found = review.findings.iter().find(|it| it.dimension == low.name).expect(low.name);
-            assert!(!found.quote.is_empty() && found.change.len() > 20, "{found:?}");
-            assert!(!low.lines.is_empty() && !found.change.contains('{'), "{found:?}");
-            assert_eq!(found.rewrite.is_some(), low.group == Group::Tone, "{found:?}");
-        }
-        assert!(review.findings.is_sorted_by_key(|finding| finding.score));
-        assert!((3..=5).contains(&review.scenarios.len()));
-    }
+fn only_a_fault_that_is_a_fact_gets_a_finding() {
+    let untidy = review(&without(WORKFLOW, &["## Pitfalls", "## Done"]));
+    assert!(score(&untidy, "Structural") < Some(5) && untidy.findings.is_empty());
+    let review = review(&format!("{WORKFLOW}\nAlways water at noon. Never water at noon.\n"));
+    let [found] = &review.findings[..] else { panic!("one finding: {:?}", review.findings) };
+    assert!(found.quote.contains("water at noon") && !found.change.contains('{'), "{found:?}");
 }
 
 #[test]

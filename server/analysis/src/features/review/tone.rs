@@ -54,11 +54,6 @@ pub struct ToneTarget {
     /// Whether hedging works against it.
     #[serde(skip_serializing, default)]
     pub(super) is_bold: bool,
-    /// Sentences that give it a purpose, and set its pace.
-    #[serde(skip_serializing)]
-    purpose: String,
-    #[serde(skip_serializing)]
-    pace: String,
 }
 
 impl ToneTarget {
@@ -69,14 +64,6 @@ impl ToneTarget {
         let is_usual = |it: &&Self| kind.is_some_and(|kind| it.types.contains(&kind));
         let all = &TABLES.profile;
         all.iter().find(is_named).or(all.iter().find(is_usual)).unwrap_or(&all[0])
-    }
-
-    /// A whole sentence with another after it, in which `{purpose}` and `{pace}` are this task's.
-    pub(super) fn extend(&self, sentence: &str, shift: Shift, added: &str) -> Option<Rewrite> {
-        let added = added.replace("{purpose}", &self.purpose).replace("{pace}", &self.pace);
-        let stop = if sentence.ends_with('.') { "" } else { "." };
-        let is_whole = !sentence.ends_with([':', ',', ';', '?', '!']);
-        is_whole.then(|| Rewrite { sentence: format!("{sentence}{stop} {added}"), shift })
     }
 }
 
@@ -104,7 +91,7 @@ impl fmt::Display for Shift {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rewrite {
     pub sentence: String,
     pub shift: Shift,

@@ -44,7 +44,7 @@ pub fn measure(analysis: &Analysis, id: SkillId, seed: u64) -> Option<Measuremen
         [analysis, &rewritten].map(|analysis| Run::new(analysis, id, hidden.clone(), None).score());
     let others = Bystanders::new(analysis, id);
     let (mended, broken): (Vec<_>, Vec<_>) =
-        others.flipped(&rewritten, None).into_iter().partition(|flip| flip.passes);
+        others.flipped(&rewritten).into_iter().partition(|flip| flip.passes);
     Some(Measurement {
         skill: analysis.skill(id).name.clone(),
         before,

@@ -5,9 +5,8 @@ use rayon::prelude::*;
 use crate::library::{SkillId, requests};
 use crate::predict::Analysis;
 use crate::predict::trials::{self, FIRES, Trial, probability};
-use crate::syntax::skill::Stems;
 
-pub(crate) struct Bystanders(Vec<(SkillId, Trial, Stems)>);
+pub(crate) struct Bystanders(Vec<(SkillId, Trial)>);
 
 /// Another skill's test, whose result a change reverses.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,6 +20,7 @@ pub struct Flip {
 impl Bystanders {
     /// The tests of every skill that competes with `id`.
     pub fn new(analysis: &Analysis, id: SkillId) -> Self {
+        let analysis = &analysis.without_verdicts();
         let visibility = |id| analysis.installs().visibility(id);
         let others = analysis.ids().into_par_iter().filter(|&other| {
             !analysis.entry(other).suites.is_empty() && visibility(id).competes(visibility(other))
@@ -29,10 +29,7 @@ impl Bystanders {
         let tests = others.into_iter().flat_map(|other| {
             let trials =
                 trials::try_requests(analysis, other, requests::authored(analysis.entry(other)));
-            trials.into_iter().filter(|trial| trial.reliable).map(move |trial| {
-                let stems = Stems::of(&trial.request.text, trial.query.language);
-                (other, trial, stems)
-            })
+            trials.into_iter().filter(|trial| trial.reliable).map(move |trial| (other, trial))
         });
         Self(tests.collect())
     }
@@ -41,13 +38,9 @@ impl Bystanders {
         self.0.len()
     }
 
-    /// The tests that go the other way in `after`. With `words`, only those that have one are tried.
-    pub fn flipped(&self, after: &Analysis, words: Option<&Stems>) -> Vec<Flip> {
-        let tried = self
-            .0
-            .par_iter()
-            .filter(|(_, _, stems)| words.is_none_or(|words| words.shared_with(stems) > 0));
-        let flips = tried.filter_map(|(skill, trial, _)| {
+    /// The tests that are predicted to go the other way in `after`.
+    pub fn flipped(&self, after: &Analysis) -> Vec<Flip> {
+        let flips = self.0.par_iter().filter_map(|(skill, trial)| {
             let fires = probability(after, *skill, &trial.query) >= FIRES;
             (fires != trial.fires()).then(|| Flip {
                 skill: *skill,

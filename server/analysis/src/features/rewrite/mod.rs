@@ -1,15 +1,13 @@
-//! Rewrites a description from its author's own material.
+//! Rewrites a description, round by round, and keeps the round that does best.
 //!
-//! The author's sentences stay. Each addition and removal answers a finding, and is tried on the
-//! library before it is made.
+//! With no model, the author's sentences stay and a round only quotes. With one, the model
+//! drafts, and is then asked about requests that it wasn't shown.
 
 pub mod benchmark;
 mod bystanders;
-pub(super) mod exclusions;
+mod drafting;
+mod quoting;
 mod rounds;
-mod structure;
-mod triggers;
-mod work;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,20 +17,25 @@ use serde::Serialize;
 
 pub(super) use bystanders::Bystanders;
 pub use bystanders::Flip;
-pub(super) use work::Work;
+pub(super) use quoting::Work;
 
-use self::rounds::{best, rounds};
+use self::rounds::{Step, best};
 use crate::base::prose::count;
 use crate::base::span::Edit;
 use crate::features::trigger_tests::draft::{self, Draft};
 use crate::features::trigger_tests::holdout;
 use crate::features::trigger_tests::run::{Judge, Run, Score};
+use crate::features::writing::Writer;
+use crate::hosts::HostSet;
+use crate::hosts::listing::description_limit;
 use crate::library::requests::{self, Request};
 use crate::library::{Entry, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::{Fix, FixKind};
 use crate::lint::risks::{Mode, Risk};
+use crate::lint::rules::RuleId;
 use crate::predict::Analysis;
+use crate::predict::conflict::Class;
 use crate::syntax::skill::Skill;
 
 pub const MOST_ROUNDS: usize = 5;
@@ -48,6 +51,32 @@ pub struct Options<'a> {
     pub iterate: bool,
     /// What decides each round's tests in the router's place.
     pub judge: Option<&'a dyn Judge>,
+    /// Whether to add a First response line. The strict profile always does.
+    pub first_response: bool,
+    pub drafting: Option<Drafting<'a>>,
+}
+
+/// The model that drafts each round and judges it.
+pub struct Drafting<'a> {
+    pub writer: &'a dyn Writer,
+    /// The skill's whole file.
+    pub text: &'a str,
+    /// A limit on the listing, below the host's.
+    pub most_characters: Option<usize>,
+}
+
+impl Drafting<'_> {
+    fn limit(&self, cx: &Context<'_>) -> usize {
+        // A description that every host takes now stays so.
+        let portable = description_limit(HostSet::default()).max(cx.skill.listing.chars().count());
+        self.most_characters.unwrap_or(portable).min(cx.limit())
+    }
+}
+
+impl Options<'_> {
+    fn most_rounds(&self) -> usize {
+        if self.iterate { MOST_ROUNDS } else { 1 }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -72,7 +101,7 @@ pub struct Rewrite {
     pub kept: usize,
     /// The requests that no round learned from.
     pub held_out: Vec<Request>,
-    /// Why the judge cut the rounds short.
+    /// Why the judge or the model cut the rounds short.
     pub error: Option<String>,
 }
 
@@ -80,15 +109,26 @@ pub struct Rewrite {
 pub struct Change {
     pub kind: ChangeKind,
     pub text: String,
-    /// The id of the rule that it answers.
+    /// The id of the rule that it answers, or `wording` where a model names none.
     pub finding: &'static str,
     pub reason: String,
+}
+
+impl Change {
+    fn new(
+        kind: ChangeKind,
+        text: impl Into<String>,
+        rule: RuleId,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self { kind, text: text.into(), finding: rule.as_str(), reason: reason.into() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ChangeKind {
-    Moved,
+    Reworded,
     TriggerAdded,
     TriggerRemoved,
     ExclusionAdded,
@@ -98,7 +138,7 @@ pub enum ChangeKind {
 impl fmt::Display for ChangeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = [
-            "moved",
+            "reworded",
             "added trigger",
             "removed trigger",
             "added exclusion",
@@ -115,6 +155,8 @@ pub struct Round {
     pub held_out: Score,
     /// How many changes it has, counted from the start.
     pub changes: usize,
+    /// How many of other skills' tests a model saw it take.
+    pub breaks: usize,
 }
 
 impl Rewrite {
@@ -124,46 +166,60 @@ impl Rewrite {
     }
 
     pub fn with(analysis: &Analysis, id: SkillId, options: &Options<'_>) -> Self {
-        let analysis = &analysis.without_verdicts();
         let cx = Context::new(analysis, id);
         let filed = requests::authored(cx.entry);
         let authored = options.given.iter().chain(&filed).unique_by(|request| &request.text);
         let authored = authored.filter(|_| cx.is_offered()).cloned().collect_vec();
         let mut held_out = Vec::new();
-        if options.iterate && authored.len() >= ENOUGH_TO_HOLD {
+        if (options.iterate || options.drafting.is_some()) && authored.len() >= ENOUGH_TO_HOLD {
             held_out = holdout::choose(&authored, 0);
             held_out.retain(|request| !options.given.contains(request));
         }
         let shown = holdout::hide(analysis, &held_out);
         let suite = completed(&shown, id, authored.clone());
         let lessons = suite.iter().filter(|request| !held_out.contains(request)).cloned().collect();
-        let bystanders = Bystanders::new(&shown, id);
-        let mut history =
-            rounds(Work::new(shown, id, lessons, &bystanders), &suite, &held_out, options);
+        let work = Work::new(shown, id, lessons);
+        let obstacle = obstacle(&cx);
+        let (mut history, error) = match (obstacle, &options.drafting) {
+            (Some(_), _) => (vec![Step::of(work, &suite, options.judge)], None),
+            (None, Some(drafting)) => drafting::rounds(&work, &suite, drafting, options),
+            (None, None) => {
+                let mut history = rounds::by_quoting(work, &suite, options);
+                let error = history.last().and_then(|step| step.run.error()).map(str::to_owned);
+                if error.is_some() && history.len() > 1 {
+                    history.pop();
+                }
+                (history, error)
+            }
+        };
+        let scores = history.iter().map(|step| Round::of(step, &held_out)).collect_vec();
+        let kept = match (&options.drafting, options.judge) {
+            (Some(drafting), _) => {
+                // A description that has to be shortened is no candidate itself.
+                let is_too_long = cx.skill.listing.chars().count() > drafting.limit(&cx);
+                best(&scores, usize::from(is_too_long))
+            }
+            (None, Some(_)) => best(&scores, 0),
+            // An edit makes verdicts stale, so with no judge the rounds' scores can't be compared.
+            (None, None) => scores.len() - 1,
+        };
+        let first_run = history[0].run.clone();
+        let Step { work, run, taken } = history.swap_remove(kept);
 
-        let scores =
-            history.iter().map(|(work, run)| Round::of(work, run, &held_out)).collect_vec();
-        let error = history.iter().find_map(|(_, run)| run.error()).map(str::to_owned);
-        let answered = history.iter().take_while(|(_, run)| run.error().is_none()).count();
-        let kept = best(&scores[..answered]);
-        let first_run = history[0].1.clone();
-        let (work, run) = history.swap_remove(kept);
-        let [old, new] = [cx.skill, work.skill()].map(|skill| skill.source.head());
+        let [old, new] = [cx.skill, work.analysis.skill(id)].map(|skill| skill.source.head());
         let edit = (old != new).then(|| Edit::between(old, new));
         let after = analysis.with_edits(&Vec::from_iter(edit.clone().map(|edit| (id, edit))));
-        let mut broken = match (&edit, held_out.is_empty()) {
-            (None, _) => Vec::new(),
-            (_, true) => bystanders.flipped(&after, None),
-            (_, false) => Bystanders::new(analysis, id).flipped(&after, None),
+        let mut broken = match edit {
+            Some(_) if options.drafting.is_none() => Bystanders::new(analysis, id).flipped(&after),
+            _ => taken,
         };
         broken.retain(|flip| !flip.passes);
         Self {
             id,
             before: cx.skill.listing.clone(),
-            after: work.skill().listing.clone(),
+            after: work.listing().to_owned(),
             edit,
-            needs: obstacle(&cx)
-                .map_or_else(|| structure::needs(&work, analysis), |why| vec![why.into()]),
+            needs: obstacle.map_or_else(|| needs(&work, &run, options), |why| vec![why.into()]),
             changes: work.changes,
             runs: [first_run, run],
             risks: risks(analysis, &after, id, &authored),
@@ -175,18 +231,52 @@ impl Rewrite {
         }
     }
 
-    /// The rewrite as a fix, whose title shows its predicted effect.
+    /// The rewrite as a fix.
     pub fn fix(&self) -> Option<Fix> {
-        let [before, after] = self.runs.each_ref().map(Run::score);
         let mut title = format!("Rewrite the description ({}", count(self.changes.len(), "change"));
-        if before != after {
-            title += &format!("; tests {} → {after}", before.passed);
-        }
         if !self.broken.is_empty() {
-            title += &format!("; fails {} of other skills", count(self.broken.len(), "test"));
+            title += &format!("; may fail {} of other skills", count(self.broken.len(), "test"));
         }
         Some(Fix::new(FixKind::Wording, title + ")", self.id, self.edit.clone()?))
     }
+}
+
+/// What the rewrite left undone.
+fn needs(work: &Work, run: &Run, options: &Options<'_>) -> Vec<String> {
+    let cx = work.context();
+    let mut needs = Vec::new();
+    if cx.skill.parts.statement.is_empty() {
+        needs.push(
+            "Open with a sentence on what the skill does: it says only when to use it.".into(),
+        );
+    }
+    for conflict in cx.conflicts() {
+        let name = cx.name_of(conflict.b);
+        needs.extend(conflict.class.map(|class| match class {
+            Class::Duplicate => {
+                format!("It does the same job as `{name}`: merge the two, or give each its own.")
+            }
+            Class::Overlap => {
+                format!("It competes with `{name}`: choose which keeps what they share.")
+            }
+        }));
+    }
+    if options.drafting.is_some() {
+        return needs;
+    }
+    let unverified = run.score().unverified_failures;
+    if unverified > 0 {
+        needs.push(format!(
+            "Only the router expects {}, so the description isn't changed for that. Verify first.",
+            count(unverified, "failure")
+        ));
+    }
+    needs.push(
+        "With no model, a rewrite only quotes. A model can reword or shorten the description, and \
+         cover requests that it hasn't seen."
+            .into(),
+    );
+    needs
 }
 
 /// Why a skill's description can't be rewritten.

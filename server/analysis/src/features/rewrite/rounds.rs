@@ -4,75 +4,94 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{MOST_ROUNDS, Options, Round, Work, exclusions, obstacle, structure, triggers};
-use crate::features::trigger_tests::run::{Outcome, Run, Score};
-use crate::library::requests::Request;
+use super::{Flip, Options, Round, Work};
+use crate::features::trigger_tests::run::{Judge, Outcome, Run, Score, Status};
+use crate::library::config::Profile;
+use crate::library::requests::{Origin, Request};
+use crate::lint::fixes::exclusion::AT_RISK;
+use crate::lint::rules::RuleId;
 
-/// The description as it was, then after each round, each with its run of the suite.
-pub(super) fn rounds<'a>(
-    mut work: Work<'a>,
-    suite: &[Request],
-    held_out: &[Request],
-    options: &Options<'_>,
-) -> Vec<(Work<'a>, Run)> {
-    let test = |work: Work<'a>| {
-        let run = Run::new(&work.analysis, work.id, suite.to_vec(), options.judge);
-        (work, run)
-    };
-    let mut history = vec![test(work.clone())];
-    if obstacle(&work.context()).is_some() {
-        return history;
+/// The description after one round, and how it did.
+pub(super) struct Step {
+    pub work: Work,
+    pub run: Run,
+    /// Other skills' tests that a model saw it take.
+    pub taken: Vec<Flip>,
+}
+
+impl Step {
+    pub fn of(work: Work, suite: &[Request], judge: Option<&dyn Judge>) -> Self {
+        let run = Run::new(&work.analysis, work.id, suite.to_vec(), judge);
+        Self { work, run, taken: Vec::new() }
     }
-    for round in 1..=if options.iterate { MOST_ROUNDS } else { 1 } {
-        let last = &history[round - 1].1;
-        let failing =
-            last.failures().filter(|outcome| !held_out.contains(&outcome.request)).collect_vec();
-        if last.error().is_some() || (round > 1 && failing.is_empty()) {
+}
+
+/// The description as it was, then after each round of quoting.
+pub(super) fn by_quoting(mut work: Work, suite: &[Request], options: &Options<'_>) -> Vec<Step> {
+    let test = |work| Step::of(work, suite, options.judge);
+    let is_strict = work.analysis.config().profile == Profile::Strict;
+    let mut history = vec![test(work.clone())];
+    for round in 1..=options.most_rounds() {
+        let last = &history[round - 1].run;
+        if last.error().is_some() {
             break;
         }
-        for lesson in &mut work.lessons {
-            let is_seen = |outcome: &&Outcome| {
-                outcome.observed.is_some() && outcome.request == lesson.request
-            };
-            lesson.seen_failing = failing.iter().any(is_seen);
-        }
         let made = work.changes.len();
-        if round == 1 {
-            structure::reorder(&mut work);
-            triggers::remove_faulty(&mut work);
+        let due = last.outcomes.iter().filter(|outcome| is_due(outcome, is_strict));
+        let due = due.filter(|outcome| work.requests.contains(&outcome.request)).collect_vec();
+        for outcome in due {
+            work.quote(&outcome.request);
         }
-        triggers::add_for_requests(&mut work, options);
-        triggers::add_everyday(&mut work);
-        exclusions::add_for_requests(&mut work);
         if round == 1 {
-            triggers::add_from_body(&mut work);
-            exclusions::add_for_rivals(&mut work);
+            work.apply_fixes(RuleId::GENERIC_TRIGGER);
+            work.apply_fixes(RuleId::TRIGGERS_IN_BODY);
+            work.yield_to_rivals();
         } else if work.changes.len() == made {
             break;
         }
         // The First response line takes only the room that nothing else needs.
         let mut finished = work.clone();
-        structure::add_first_response(&mut finished);
+        if options.first_response || is_strict {
+            finished.add_first_response();
+        }
         history.push(test(finished));
     }
     history
 }
 
+/// Whether a request calls for a change. What only the router expects to fail is a hint, unless
+/// the user brought the request or the profile is strict.
+fn is_due(outcome: &Outcome, is_strict: bool) -> bool {
+    let Outcome { request, probability, .. } = outcome;
+    if request.origin != Origin::Authored {
+        return false;
+    }
+    if request.is_reported && !outcome.is_verified {
+        let error = if request.should_fire { 1.0 - probability } else { *probability };
+        return error >= AT_RISK;
+    }
+    outcome.status == Status::Fail && (outcome.is_verified || is_strict)
+}
+
 impl Round {
-    pub(super) fn of(work: &Work<'_>, run: &Run, held_out: &[Request]) -> Self {
+    pub(super) fn of(step: &Step, held_out: &[Request]) -> Self {
         let (held, learned): (Vec<_>, Vec<_>) =
-            run.outcomes.iter().partition(|outcome| held_out.contains(&outcome.request));
-        Self { learned: Score::of(learned), held_out: Score::of(held), changes: work.changes.len() }
+            step.run.outcomes.iter().partition(|outcome| held_out.contains(&outcome.request));
+        Self {
+            learned: Score::of(learned),
+            held_out: Score::of(held),
+            changes: step.work.changes.len(),
+            breaks: step.taken.len(),
+        }
     }
 }
 
-/// The round that does best on the held-out requests, then on the others. Of equals it is the
-/// earliest rewrite, since a rewrite also answers findings that no request shows.
-pub(super) fn best(rounds: &[Round]) -> usize {
+/// The round from `first` on that does best on the held-out requests and other skills' tests, then on the rest.
+/// Of equals it is the earliest rewrite, since a rewrite also answers findings that no request shows.
+pub(super) fn best(rounds: &[Round], first: usize) -> usize {
     let merit = |at: usize| {
-        let Round { learned, held_out, .. } = rounds[at];
-        let held_out = held_out.balanced_accuracy().map_or(0, |share| (share * 1e4) as usize);
-        (held_out, rounds.len() == 2 && at == 1, learned.passed, at > 0, Reverse(at))
+        let Round { learned, held_out, breaks, .. } = rounds[at];
+        (held_out.passed as isize - breaks as isize, learned.passed, at > 0, Reverse(at))
     };
-    (0..rounds.len()).max_by_key(|&at| merit(at)).unwrap_or(0)
+    (first..rounds.len()).max_by_key(|&at| merit(at)).unwrap_or(0)
 }

@@ -41,7 +41,7 @@ proptest! {
         let analysis = testing::analysis(&[("tides/SKILL.md", &text), ("berths/SKILL.md", &skill_text("berths", RIVAL))]);
         let cx = Context::new(&analysis, 0);
         let fixes: Vec<_> = cx.findings().iter().flat_map(|finding| cx.fixes(finding)).collect();
-        prop_assert!(fixes.iter().filter(|fix| fix.kind == FixKind::Wording).count() >= 2);
+        prop_assert!(fixes.iter().any(|fix| fix.kind == FixKind::Wording));
 
         for (fix, edit) in fixes.iter().flat_map(|fix| fix.edits.iter().filter(|(id, _)| *id == 0).map(move |(_, edit)| (fix, edit))) {
             let fixed = edit.apply(&text);
@@ -53,6 +53,7 @@ proptest! {
             } else {
                 prop_assert!(fixed.starts_with(&before) && fixed.ends_with(&after), "{}", fixed);
                 prop_assert_eq!(fixed.contains("# note"), style == 2);
+                prop_assert!(fixed.matches("\\\"").count() <= text.matches("\\\"").count(), "{}", fixed);
             }
         }
     }

@@ -7,9 +7,13 @@ use itertools::Itertools;
 
 use super::{Parts, Trigger, TriggerKind};
 use crate::base::span::{Edit, Span};
+use crate::base::text::grammar::{Form, verb};
 use crate::base::text::markers::{CONJUNCTION, EXCLUSION};
 use crate::base::text::tokens::{Kind, Token, span_of, tokens, trim_marks};
-use crate::base::text::{is_cjk, normalise, one_line, sentences};
+use crate::base::text::{is_cjk, normalise, one_line, sentences, word_count};
+
+/// A phrase of more words is hard to tell from its neighbours without quotation marks.
+const LONGEST_BARE: usize = 6;
 
 /// Adds the phrases that are not triggers yet.
 pub fn add_triggers(text: &str, phrases: &[String]) -> String {
@@ -32,11 +36,32 @@ pub fn add_triggers(text: &str, phrases: &[String]) -> String {
     if let Some(edit) = extension {
         return edit.apply(text);
     }
-    let sentence = format!("Use when user says: {}.", new.iter().map(|p| list_item(p)).join(", "));
+    let are_bare = new.iter().all(|phrase| list_item(phrase) == *phrase);
+    let list = match are_bare {
+        true => new.join(", "),
+        false => new.iter().map(|phrase| quoted(text, &phrase.replace('"', "'"))).join(", "),
+    };
+    add_occasion(text, &format!("Use when user says: {list}."))
+}
+
+/// Adds a sentence on when to use the skill, after its other claims.
+pub fn add_occasion(text: &str, sentence: &str) -> String {
+    let parts = Parts::parse(text);
     let last_claim = parts.statement.iter().chain(&parts.occasions).map(|span| span.end).max();
     let next =
         sentences(text).into_iter().find(|span| span.start >= last_claim.unwrap_or(text.len()));
-    insert_sentence(text, next.map(|span| span.start), &sentence)
+    insert_sentence(text, next.map(|span| span.start), sentence)
+}
+
+/// `phrase` in the quotation marks that `text` uses.
+pub fn quoted(text: &str, phrase: &str) -> String {
+    let mut quotations = tokens_of(text).into_iter().filter(|token| token.kind == Kind::Quote);
+    let is_single = quotations.next().is_some_and(|first| text[first.span].starts_with('\''));
+    if is_single && !phrase.contains('\'') {
+        format!("'{phrase}'")
+    } else {
+        format!("\"{phrase}\"")
+    }
 }
 
 /// Adds `phrase` to what the skill is not for, and names the skill that is.
@@ -109,6 +134,17 @@ pub fn remove_trigger(text: &str, trigger: &Span) -> Option<String> {
         Some(if is_pair { between.trim_start_matches(',') } else { between })
     };
     let this = item(0)?;
+    let is_verbatim = text[clause.start..this.start].contains(':');
+    if parts.triggers[at].kind != TriggerKind::Quoted && !is_verbatim {
+        if let Some(predicate) = first_predicate(&tokens, &this) {
+            return Some(Edit::delete(predicate).apply(text));
+        }
+        // An unquoted item may share words with its neighbour, unless the two are built alike.
+        let neighbour = if joint(0).is_some() { item(1) } else { joint(-1).and_then(|_| item(-1)) };
+        if neighbour.is_some_and(|other| !are_parallel(&text[this.clone()], &text[other])) {
+            return None;
+        }
+    }
     let edit = match (joint(-1), joint(0)) {
         (Some(false), Some(true)) => {
             Edit::replace(item(-1)?.end..item(1)?.start, conjunction(0, joint(-2).is_none())?)
@@ -150,6 +186,26 @@ pub fn add_first_response(text: &str, skill_name: &str) -> String {
 
 fn tokens_of(text: &str) -> Vec<Token<'_>> {
     tokens(text, 0..text.len())
+}
+
+/// In "asks for A, or wants B", the words to delete with the item A.
+fn first_predicate(tokens: &[Token], item: &Span) -> Option<Span> {
+    let is_lead = |token: &&Token| token.is_any(&["asks", "wants", "needs", "mentions"]);
+    let before = tokens.iter().take_while(|token| token.span.start < item.start).collect_vec();
+    let lead = before.into_iter().rev().take(2).find(is_lead)?;
+    let mut after = tokens.iter().skip_while(|token| token.span.start < item.end);
+    let next = after.find(|token| !token.is_any(&[",", "or"])).filter(is_lead)?;
+    Some(lead.span.start..next.span.start)
+}
+
+/// Whether two items of a list open with the same form of verb or with none, and neither is a
+/// lone verb that borrows the other's object.
+fn are_parallel(a: &str, b: &str) -> bool {
+    let form = |item: &str| Some(verb(normalise(item).split(' ').next()?)?.1);
+    let is_lone_verb = |item: &str| !item.contains(' ') && form(item).is_some();
+    let is_noun_like = |item: &str| form(item).is_none_or(|it| it == Form::Base);
+    let are_alike = form(a) == form(b) || (is_noun_like(a) && is_noun_like(b));
+    are_alike && is_lone_verb(a) == is_lone_verb(b)
 }
 
 /// A trigger's span with its quotation marks.
@@ -224,7 +280,12 @@ fn extend_list(tokens: &[Token], new: &[String]) -> Option<Edit> {
     let takes_phrases =
         label.is_any(&["says", "triggers", "phrases", "keywords", "terms", "on", "for"]);
     let end = span_of(list).filter(|_| is_plain && takes_phrases)?.end;
-    Some(Edit::insert(end, new.iter().map(|phrase| format!(", {}", list_item(phrase))).join("")))
+    // Among keywords or topics, a user's words need quotation marks.
+    let item = |phrase: &String| match label.is("says") {
+        true => format!(", {}", list_item(phrase)),
+        false => format!(", \"{phrase}\""),
+    };
+    Some(Edit::insert(end, new.iter().map(item).join("")))
 }
 
 /// A phrase as an item of an unquoted list: quoted, if it would not be read back whole.
@@ -232,6 +293,7 @@ fn list_item(phrase: &str) -> String {
     let trial = Parts::parse(&format!("Use when user says: first, {phrase}, last."));
     if trial.triggers.iter().map(|trigger| &*trigger.text).eq(["first", phrase, "last"])
         && !phrase.ends_with(['?', '!'])
+        && word_count(phrase) <= LONGEST_BARE
     {
         phrase.to_owned()
     } else {
@@ -328,6 +390,11 @@ mod tests {
             "Plans. Done."
         );
         assert_eq!(without("Use when digging.", "digging"), None);
+        assert_eq!(
+            without("Use when someone asks to dig beds, or wants their soil tested.", "dig beds")
+                .unwrap(),
+            "Use when someone wants their soil tested."
+        );
     }
 
     #[test]

@@ -182,8 +182,7 @@ proptest! {
         prop_assert!(parts.positive_text(&text).len() <= text.len());
         prop_assert!(edit::add_triggers(&text, &["sow seeds".into()]).contains("sow seeds"));
         prop_assert!(edit::add_exclusion(&text, "mowing", None).contains("mowing"));
-        let cuts = [phrases::heart(&text), phrases::as_exclusion(&text), phrases::as_request(&text)];
-        for phrase in cuts.into_iter().flatten().chain(phrases::topics(&text, &parts)) {
+        for phrase in phrases::whole(&text).into_iter().chain(phrases::whole_triggers(&parts)) {
             prop_assert!(!phrase.is_empty() && phrase.trim() == phrase);
         }
     }

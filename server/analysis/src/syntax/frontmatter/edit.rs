@@ -46,6 +46,14 @@ impl Frontmatter {
         Some(Edit::between(old, &new))
     }
 
+    /// Adds the line `key: true` to a sound block that lacks the key.
+    pub fn add_flag(&self, head: &str, key: &str) -> Option<Edit> {
+        let edit = self.add_line(head, self.yaml.end, &format!("{key}: true"));
+        let new = Self::parse(&edit.apply(head.get(..self.body_start)?));
+        (self.field(key).is_none() && new.problem.is_none() && new.flag(key) == Some(true))
+            .then_some(edit)
+    }
+
     /// Adds the line `# comment` at the end of the block.
     pub fn add_comment(&self, head: &str, comment: &str) -> Option<Edit> {
         self.block.as_ref()?;

@@ -33,7 +33,16 @@ pub(super) fn spellings<'a>(
         single.then_some(Style::SingleQuoted),
         Some(Style::DoubleQuoted),
     ];
-    in_place.into_iter().chain(styles.into_iter().flatten().map(move |it| writer.afresh(it, value)))
+    // A long value that is reworded becomes a folded block, sooner than gain quotes or escapes.
+    let is_long = value.chars().count() > USUAL_WIDTH && !value.contains('\n');
+    let reworded = old.filter(|old| is_long && !old.style.is_block() && old.text != value);
+    let folded = reworded.map(|_| writer.folded(value));
+    let gains_escapes = reworded.is_some_and(|old| {
+        old.style == Style::DoubleQuoted && Edit::between(&old.text, value).text.contains('"')
+    });
+    let first = if gains_escapes { [folded, in_place] } else { [in_place, folded] };
+    let afresh = styles.into_iter().flatten().map(move |style| writer.afresh(style, value));
+    first.into_iter().flatten().chain(afresh)
 }
 
 struct Writer<'a> {
@@ -118,6 +127,27 @@ impl<'a> Writer<'a> {
             return Edit::replace(span, spelt).apply(self.head);
         }
         self.splice(span, &spelt, style)
+    }
+
+    /// Writes the whole value as a folded block.
+    fn folded(&self, value: &str) -> String {
+        let mut block = format!(": >-{}{}", self.eol, self.indent);
+        let mut column = self.indent.len();
+        let mut at = 0;
+        for word in value.split(' ') {
+            let length = word.chars().count();
+            if at > 0 && column + 1 + length > USUAL_WIDTH && can_break(value, at - 1) {
+                block.extend([self.eol, &self.indent]);
+                column = self.indent.len();
+            } else if at > 0 {
+                block.push(' ');
+                column += 1;
+            }
+            block += word;
+            column += length;
+            at += word.len() + 1;
+        }
+        Edit::replace(self.field.key_span.end..self.field.value_span.end, block).apply(self.head)
     }
 
     /// The spaces in `value`, outside what changed, at which the old value's lines end.

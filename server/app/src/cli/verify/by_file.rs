@@ -4,36 +4,18 @@ use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::{Value, json};
+
+use serde_json::json;
 use skill_analysis::prose::{clip, count, quote};
 use skill_analysis::verify::{Batching, Plan, Question};
 use skill_analysis::{Analysis, Evidence, SkillId, VerdictFile};
 
 use crate::io::project::Project;
 use crate::io::verify::{Outcome, due};
-use crate::io::{output, verdicts, workspace};
-
-/// The format of both files.
-const VERSION: u32 = 1;
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with a list of `answers`")]
-struct AnswersFile {
-    version: Option<u32>,
-    /// Who answered, for the record.
-    model: Option<String>,
-    answers: Vec<Answer>,
-}
-
-#[derive(Deserialize)]
-struct Answer {
-    id: String,
-    /// The model's text. An agent that writes this file may as well give the object itself.
-    reply: Value,
-}
+use crate::io::writer::{AnswersFile, VERSION};
+use crate::io::{output, verdicts};
 
 pub fn write_questions(
     analysis: &Analysis,
@@ -66,13 +48,7 @@ pub fn write_questions(
 
 pub fn record_answers(project: &mut Project, skills: &[SkillId], file: &Path) -> Result<Outcome> {
     let name = file.display();
-    let read: AnswersFile = serde_json::from_str(&workspace::read_input(file)?)
-        .with_context(|| format!("{name} is not a file of answers"))?;
-    let version = read.version.unwrap_or(VERSION);
-    ensure!(
-        version <= VERSION,
-        "{name} has format version {version}, and this release reads version {VERSION}"
-    );
+    let read = AnswersFile::read(file)?;
     let by = clip(read.model.as_deref().unwrap_or("answers"), 60);
 
     let analysis = &project.analysis;
@@ -83,13 +59,14 @@ pub fn record_answers(project: &mut Project, skills: &[SkillId], file: &Path) ->
     let mut outcome = Outcome::default();
     let mut new = VerdictFile::default();
     let mut unknown = Vec::new();
-    for Answer { id, reply } in read.answers.iter().unique_by(|answer| &answer.id) {
+    for answer in read.answers.iter().unique_by(|answer| &answer.id) {
+        let id = &answer.id;
         let Some(question) = plan.question(analysis, id).or_else(|| of_one_skill(id)) else {
             unknown.push(id);
             continue;
         };
-        let reply = reply.as_str().map_or_else(|| reply.to_string(), str::to_owned);
-        match question.read(analysis, &reply, &by) {
+
+        match question.read(analysis, &answer.text(), &by) {
             Ok(answers) => {
                 outcome.add(&answers);
                 new.update(&answers.verdicts);

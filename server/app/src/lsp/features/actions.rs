@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use skill_analysis::description::phrases::BLANK;
 use skill_analysis::fixes::{exclusion, triggers};
 use skill_analysis::prose::quote;
 use skill_analysis::rules::heuristics::is_hint;
@@ -174,15 +175,15 @@ fn for_tests(cursor: &Cursor, cx: &Context<'_>) -> Vec<Offer> {
         .filter(|case| cursor.is_level_with(&case.span));
     let actions = cases.filter_map(|case| {
         let mut trials = cx.trials().iter();
-        let (index, trial) = trials.find_position(|trial| {
+        let trial = trials.find(|trial| {
             trial.request.text == case.query
                 && trial.request.should_fire == case.should_trigger
                 && trial.goes_wrong()
         })?;
         let fix = if case.should_trigger {
-            triggers::for_trials(cx, &[index])
+            triggers::for_trial(cx, trial)
         } else {
-            exclusion::against_trial(cx, index)
+            exclusion::against_trial(cx, trial)
         }?;
         let fix = Fix { title: format!("{}: {}", cx.skill.name, fix.title), ..fix };
         Some((fix, diagnostics::of_trial(cx, file, &case.span, trial)))
@@ -210,11 +211,25 @@ fn quick_fix(cursor: &Cursor, fix: Fix, diagnostic: Diagnostic) -> Option<CodeAc
     })
 }
 
-/// What the editor runs after a fix's edit: it shows the other file that changed, beside this one.
+/// What the editor runs after a fix's edit: it selects the blank, or shows the other file that
+/// changed beside this one.
 fn reveal(cursor: &Cursor, fix: &Fix) -> Option<Command> {
     let snapshot = &cursor.snapshot;
     if !snapshot.abilities.shows_documents {
         return None;
+    }
+    if fix.kind == FixKind::Blank {
+        let (id, edit) = fix.edits.first()?;
+        let head = edit.apply(snapshot.analysis.skill(*id).source.head());
+        let start = head.find(BLANK)?;
+        let span = start..start + BLANK.len();
+        let range = convert::file_range(&head, &span, snapshot.buffer(*id).is_some());
+        let arguments = vec![json!(snapshot.uri(*id)), json!(range), json!(true)];
+        return Some(Command::new(
+            "Select the blank".into(),
+            commands::REVEAL.into(),
+            Some(arguments),
+        ));
     }
     let (id, edit) = fix.edits.iter().find(|(id, _)| *id != cursor.id || !cursor.open.is_skill)?;
     let range = snapshot.range(*id, &(edit.span.start..edit.span.start));
@@ -247,6 +262,12 @@ fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
             CodeActionKind::REFACTOR,
         ),
         (true, "Open the quality review", commands::REVIEW, CodeActionKind::REFACTOR),
+        (
+            can_rewrite,
+            "Have a model rewrite the description",
+            commands::REWRITE_WITH_MODEL,
+            CodeActionKind::REFACTOR_REWRITE,
+        ),
     ];
     let offered = tools.into_iter().filter(|(offered, ..)| *offered);
     let action = |(_, title, command, kind): (bool, &str, &str, CodeActionKind)| CodeAction {
@@ -259,5 +280,22 @@ fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
         )),
         ..Default::default()
     };
-    offered.map(action).collect()
+    let mut actions = offered.map(action).collect_vec();
+    if can_rewrite && let Some(part) = part(cursor, cx) {
+        actions.insert(1, part);
+    }
+    actions
+}
+
+/// The action that has a model reword this skill and its worst rival.
+fn part(cursor: &Cursor, cx: &Context<'_>) -> Option<CodeAction> {
+    let (rival, uri) = cx.contested().find_map(|id| Some((id, cursor.snapshot.uri(id)?)))?;
+    let title = format!("Have a model part this skill from {}", cx.name_of(rival));
+    let arguments = vec![json!(cursor.open.uri), json!(uri)];
+    Some(CodeAction {
+        kind: Some(CodeActionKind::REFACTOR),
+        command: Some(Command::new(plain(&title), commands::PART.into(), Some(arguments))),
+        title,
+        ..Default::default()
+    })
 }

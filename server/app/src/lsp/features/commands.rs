@@ -10,8 +10,8 @@ use tokio_util::sync::CancellationToken;
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
 
-use super::{pages, tools, verify};
-use crate::io::workspace;
+use super::{pages, tools, verify, writing};
+
 use crate::lsp::documents::Open;
 use crate::lsp::editor::Editor;
 use crate::lsp::events::{Event, Events, Needs, Request};
@@ -26,6 +26,10 @@ pub const REVIEW: &str = "skill-analyzer.review";
 pub const REWRITE: &str = "skill-analyzer.rewrite";
 pub const DRAFT_TESTS: &str = "skill-analyzer.draftTests";
 pub const VERIFY: &str = "skill-analyzer.verify";
+pub const REWRITE_WITH_MODEL: &str = "skill-analyzer.rewriteWithModel";
+pub const DRAFT_TESTS_WITH_MODEL: &str = "skill-analyzer.draftTestsWithModel";
+pub const REVIEW_WITH_MODEL: &str = "skill-analyzer.reviewWithModel";
+pub const PART: &str = "skill-analyzer.part";
 pub const REVEAL: &str = "skill-analyzer.reveal";
 pub const APPLY_FIX: &str = "skill-analyzer.applyFix";
 
@@ -51,6 +55,10 @@ pub static COMMANDS: &[Command] = &[
     Command { name: REWRITE, needs: Needs::TurnToWrite, run: tools::rewrite },
     Command { name: APPLY_FIX, needs: Needs::TurnToWrite, run: tools::apply_fix },
     Command { name: REVEAL, needs: Needs::Index, run: tools::reveal },
+    Command { name: REWRITE_WITH_MODEL, needs: Needs::Index, run: writing::rewrite },
+    Command { name: DRAFT_TESTS_WITH_MODEL, needs: Needs::Index, run: writing::draft_tests },
+    Command { name: REVIEW_WITH_MODEL, needs: Needs::Index, run: writing::review },
+    Command { name: PART, needs: Needs::Index, run: writing::part },
 ];
 
 pub fn find(name: &str) -> Result<&'static Command> {
@@ -122,7 +130,7 @@ impl Call {
         Ok(())
     }
 
-    fn show_page(&self, skill_name: &str, kind: &str, markdown: &str) -> Result<Value> {
+    pub fn show_page(&self, skill_name: &str, kind: &str, markdown: &str) -> Result<Value> {
         self.check_cancelled()?;
         let uri = pages::write(skill_name, kind, markdown)?;
         self.editor.show(uri.clone());
@@ -186,9 +194,6 @@ fn audit(call: &Call) -> Result<Value> {
 fn review(call: &Call) -> Result<Value> {
     let (snapshot, id) = call.skill()?;
     let analysis = &snapshot.analysis;
-    let text = match snapshot.buffer(id) {
-        Some(open) => open.text.to_string(),
-        None => workspace::read_text(&analysis.entry(id).file)?.0,
-    };
+    let text = writing::text(&snapshot, id)?;
     call.show_page(&analysis.skill(id).name, "review", &review::markdown(analysis, id, &text))
 }

@@ -13,6 +13,7 @@ pub mod rename;
 pub mod status;
 pub mod tools;
 pub mod verify;
+mod writing;
 
 use std::sync::Arc;
 

@@ -94,13 +94,13 @@ pub fn draft_tests(call: &Call) -> Result<Value> {
     let draft = Draft::new(&snapshot.analysis, id);
     ensure!(!draft.cases.is_empty(), "{}", draft.needs.join(" "));
     let saved = save_tests(call, &snapshot, id, &draft.labelled())?;
-    let caution = "These tests were drawn from descriptions, so passing them proves little: put them in your users' words.";
+    let caution = "Passing these tests proves little until you put them in your users' words.";
     call.editor.tell(MessageType::INFO, &format!("{caution} {}", draft.needs.join(" ")));
     call.editor.show(serde_json::from_value(saved["uri"].clone())?);
     Ok(saved)
 }
 
-fn save_tests(
+pub fn save_tests(
     call: &Call,
     snapshot: &Snapshot,
     id: SkillId,

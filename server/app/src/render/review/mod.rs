@@ -25,7 +25,7 @@ impl<'a> Report<'a> {
         Self {
             skill: &analysis.skill(id).name,
             path: &analysis.entry(id).path,
-            basis: show::BASIS,
+            basis: if review.is_judged { show::JUDGED } else { show::BASIS },
             review,
             most_valuable_change: review.most_valuable_change(),
             baseline: show::BASELINE,

@@ -10,6 +10,8 @@ use crate::render::page::Page;
 pub const BASIS: &str = "These scores come from signals in the text, not from running the skill. \
     † marks a weak proxy. A dimension that is not judged is left out of the means.";
 
+pub const JUDGED: &str = "A model wrote these scores, findings and scenarios from the text, without \
+    running the skill. Each quote was found in the file.";
 pub const BASELINE: &str = "Run each scenario with the skill and without it. If the agent passes \
     without it, that part of the skill may be redundant.";
 
@@ -26,8 +28,19 @@ impl Report<'_> {
             page.list(&self.review.strengths);
         }
         page.heading("Findings");
-        if self.review.findings.is_empty() {
-            page.paragraph("None: no score is below 4.");
+        if self.review.dropped > 0 {
+            let dropped = count(self.review.dropped, "item");
+            page.paragraph(&format!(
+                "Left out {dropped} of the model's, for a quote that isn't in the file."
+            ));
+        }
+        if self.review.findings.is_empty() && self.review.is_judged {
+            page.paragraph("None.");
+        } else if self.review.findings.is_empty() {
+            page.paragraph(
+                "None that the text alone proves. It takes a model to find a contradiction, a gap \
+ or an unclear step.",
+            );
         }
         for (at, found) in self.review.findings.iter().enumerate() {
             finding(&mut page, at + 1, found);
@@ -38,7 +51,7 @@ impl Report<'_> {
             Some(Finding { dimension, line, problem, change, .. }) => {
                 format!("{dimension}, line {line}: {problem}. {change}")
             }
-            None => "Run the trigger plan and the scenarios: the text shows no weak spot.".into(),
+            None => "Run the trigger plan and the scenarios.".into(),
         });
         page.finish_with(self.basis)
     }
@@ -115,7 +128,7 @@ impl Report<'_> {
             page.paragraph(&format!(
                 "Run each request {} times in a fresh conversation. Change the description by the \
                  tuning requests alone, and choose between descriptions by the 40% held out. A \
-                 generated request echoes a description, so reword it as your users would.",
+                 generated request quotes the description, so reword it as your users would.",
                 plan.runs
             ));
         }
@@ -129,7 +142,7 @@ impl Report<'_> {
             page.facts([
                 ("Prompt", scenario.prompt.clone()),
                 ("Expected", scenario.expected.clone()),
-                ("Sign of failure", scenario.failure.into()),
+                ("Sign of failure", scenario.failure.clone()),
             ]);
         }
     }
@@ -147,6 +160,9 @@ fn row(score: &Score) -> [String; 3] {
     let merits = score.merits.iter().take(usize::from(points).saturating_sub(2).min(2)).join("; ");
     let shortfalls = score.shortfalls.iter().take(if points == 5 { 0 } else { 2 }).join("; ");
     let evidence = [merits, shortfalls].into_iter().filter(|it| !it.is_empty()).join("; but ");
+    if score.lines.is_empty() {
+        return [name, points.to_string(), evidence];
+    }
     let label = if score.lines.len() == 1 { "line" } else { "lines" };
     let cited = format!("{evidence} ({label} {})", score.lines.iter().join(", "));
     [name, points.to_string(), cited.trim_start().into()]

@@ -99,7 +99,7 @@ impl Idea {
                 None
             }
             Self::Settle(a, b) => settle(analysis, a, b),
-            Self::Mend(id, rule) => mend(analysis, id, rule.rule(), |_| true),
+            Self::Mend(id, rule) => mend(analysis, id, rule.rule()),
         }
     }
 }
@@ -118,17 +118,12 @@ impl Made {
     }
 }
 
-fn mend(
-    analysis: &Analysis,
-    id: SkillId,
-    rule: &Rule,
-    wanted: impl Fn(&Finding) -> bool,
-) -> Option<Made> {
+fn mend(analysis: &Analysis, id: SkillId, rule: &Rule) -> Option<Made> {
     let cx = Context::new(analysis, id);
-    let findings = rule.findings(&cx).into_iter().filter(wanted);
+    let findings = rule.findings(&cx).into_iter();
     let worst = findings.sorted_by(|a, b| b.severity.cmp(&a.severity)).take(FINDINGS_ASKED);
     let mut fixes = worst.flat_map(|finding| cx.fixes(&finding));
-    let fix = fixes.find(|fix| fix.kind != FixKind::Silence)?;
+    let fix = fixes.find(|fix| matches!(fix.kind, FixKind::Safe | FixKind::Wording))?;
     let title = format!("In {}: {}", cx.skill.name, fix.title);
     Some(Made::of(analysis, vec![id], Fix { title, ..fix }))
 }
@@ -149,21 +144,8 @@ fn settle(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Made> {
 }
 
 fn reword(analysis: &Analysis, resolution: Resolution) -> Option<Made> {
-    let Conflict { a, b, band, ref pair, .. } = resolution.conflict;
-    if band > Band::Pass {
-        let [first, second] = [a, b].map(|id| &analysis.skill(id).name);
-        let before = pair.overlap;
-        let after = resolution.overlap_after?;
-        let title = format!("Tell {first} and {second} apart (overlap {before} → {after})");
-        return Some(Made::of(analysis, vec![a, b], Fix { title, ..resolution.fix? }));
-    }
-    // All that these two share is a trigger, so they need no exclusions.
-    let giver = resolution.wordings.iter().find(|wording| !wording.gives_up.is_empty())?.skill;
-    let other = analysis.standing_copy(if giver == a { b } else { a });
-    let is_against =
-        |found: &Finding| found.rival.is_some_and(|it| analysis.standing_copy(it) == other);
-    let made = mend(analysis, giver, &pairs::duplicate_trigger::RULE, is_against)?;
-    Some(Made { skills: vec![giver, other], ..made })
+    let Conflict { a, b, .. } = resolution.conflict;
+    Some(Made::of(analysis, vec![a, b], resolution.fix?))
 }
 
 fn merge(analysis: &Analysis, fate: Fate, conflict: &Conflict) -> Made {

@@ -3,8 +3,7 @@ use itertools::Itertools;
 use crate::base::prose::{and_list, quote};
 use crate::base::text;
 use crate::lint::context::Context;
-use crate::lint::finding::{Finding, Fix};
-use crate::lint::fixes::triggers;
+use crate::lint::finding::Finding;
 use crate::lint::heuristics::{Detail, QueryResult};
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
@@ -24,7 +23,7 @@ T1 is the share of a request's content words, stemmed, that the name and descrip
 several requests it is their median: 60% passes, 30% warns, and less fails.
 
 Many requests that work fail this test, because an agent also matches by meaning. So it is a hint \
-until a verdict confirms that a request misses. Then add the short phrase at the heart of that \
+until a verdict confirms that a request misses. Then add a short phrase in the words of that \
 request:
 
 ```yaml
@@ -38,7 +37,7 @@ description: Reviews a pull request. Use when user says: scan my diff, look over
     identity: Identity::Skill,
     needs_file: false,
     check,
-    fix,
+    fix: super::add_trigger,
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
@@ -69,12 +68,6 @@ fn lacks(cx: &Context<'_>, query: &QueryResult) -> String {
     let rarest =
         and_list(rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(3).map(|(_, word)| quote(word)));
     if rarest.is_empty() { rarest } else { format!(" The description lacks {rarest}.") }
-}
-
-fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
-    let short =
-        super::shortfalls(cx, &cx.heuristics().keyword_coverage).map(|(query, _)| query.trial);
-    Vec::from_iter(triggers::for_trials(cx, &short.collect_vec()))
 }
 
 #[cfg(test)]

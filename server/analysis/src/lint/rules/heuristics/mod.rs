@@ -10,12 +10,13 @@ pub mod trigger_coverage;
 use itertools::Itertools;
 
 use super::Rule;
-use crate::base::prose::count;
+use crate::base::prose::{count, quote};
 use crate::base::severity::Severity;
 use crate::library::config::Profile;
 use crate::library::requests::Origin;
 use crate::lint::context::Context;
-use crate::lint::finding::Finding;
+use crate::lint::finding::{Finding, Fix};
+use crate::lint::fixes::triggers;
 use crate::lint::heuristics::{Grade, Heuristic, QueryResult};
 use crate::predict::trials::Trial;
 
@@ -109,6 +110,24 @@ fn on_queries(
         finding = finding.related(route.skill, winner.anchor(), message);
     }
     vec![finding]
+}
+
+/// The requests on one side that go wrong: confirmed ones first, then the likeliest.
+fn worst_trials<'a>(cx: &'a Context<'_>, should_fire: bool) -> impl Iterator<Item = &'a Trial> {
+    let side = cx.trials().iter().filter(|trial| trial.request.should_fire == should_fire);
+    side.filter(|trial| cx.is_suspect(trial)).sorted_by(|a, b| {
+        b.is_confirmed_wrong().cmp(&a.is_confirmed_wrong()).then(b.error().total_cmp(&a.error()))
+    })
+}
+
+/// The fix for the missed request that a finding quotes. A hint that names none has no fix.
+fn add_trigger(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
+    let missed = worst_trials(cx, true).find(|trial| is_about(finding, trial));
+    Vec::from_iter(missed.and_then(|trial| triggers::for_trial(cx, trial)))
+}
+
+fn is_about(finding: &Finding, trial: &Trial) -> bool {
+    finding.message.contains(&quote(&trial.request.text))
 }
 
 /// A heuristic's result for the trial at this position, if it falls short.

@@ -58,9 +58,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     })
 }
 
-fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
-    let short = super::shortfalls(cx, &cx.heuristics().negative_gap).take(3);
-    short.filter_map(|(query, _)| exclusion::against_trial(cx, query.trial)).collect()
+fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
+    let misfire = super::worst_trials(cx, false).find(|trial| super::is_about(finding, trial));
+    Vec::from_iter(misfire.and_then(|trial| exclusion::against_trial(cx, trial)))
 }
 
 #[cfg(test)]

@@ -1,9 +1,6 @@
-use itertools::Itertools;
-
 use crate::base::prose::quote;
 use crate::lint::context::Context;
-use crate::lint::finding::{Finding, Fix};
-use crate::lint::fixes::triggers;
+use crate::lint::finding::Finding;
 use crate::lint::heuristics::{Detail, QueryResult};
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
@@ -33,7 +30,7 @@ that users choose.",
     identity: Identity::Skill,
     needs_file: false,
     check,
-    fix,
+    fix: super::add_trigger,
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
@@ -64,10 +61,4 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
             )
         },
     )
-}
-
-fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
-    let short =
-        super::shortfalls(cx, &cx.heuristics().trigger_coverage).map(|(query, _)| query.trial);
-    Vec::from_iter(triggers::for_trials(cx, &short.collect_vec()))
 }

@@ -129,13 +129,8 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     let trigger = triggers.find(|trigger| cx.skill.file_span(trigger.span.clone()) == finding.span);
     let removal = trigger.zip(finding.rival).and_then(|(trigger, rival)| {
         let edit = cx.reword(&edit::remove_trigger(&cx.skill.listing, &trigger.span)?)?;
-        let before = cx.analysis.predictor().overlap(cx.id, rival);
-        let after =
-            cx.analysis.with_edits(&[(cx.id, edit.clone())]).predictor().overlap(cx.id, rival);
-        let effect =
-            if after < before { format!(" (overlap {before} → {after})") } else { String::new() };
-        let title =
-            format!("Remove {}, leaving it to {}{effect}", quote(&trigger.text), cx.name_of(rival));
+
+        let title = format!("Remove {}, leaving it to {}", quote(&trigger.text), cx.name_of(rival));
         Some(Fix::new(FixKind::Wording, title, cx.id, edit))
     });
     Vec::from_iter(removal)

@@ -1,7 +1,7 @@
 use crate::base::severity::Severity;
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
-use crate::lint::fixes::exclusion;
+use crate::lint::fixes::ownership;
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
 
@@ -40,7 +40,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
-    finding.rival.map_or_else(Vec::new, |rival| exclusion::against_rival(cx, rival))
+    finding.rival.map_or_else(Vec::new, |rival| ownership::fixes(cx, rival))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use crate::base::prose::{and_list, count, quote};
 use crate::base::span::Span;
 use crate::lint::context::{Context, RIVALS_SHOWN};
 use crate::lint::finding::{Finding, Fix};
-use crate::lint::fixes::exclusion;
+use crate::lint::fixes::ownership;
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
 use crate::predict::conflict::{Band, Class, Conflict};
@@ -97,7 +97,7 @@ fn contested_part(skill: &Skill, rival: &Skill) -> Span {
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
-    finding.rival.map_or_else(Vec::new, |rival| exclusion::against_rival(cx, rival))
+    finding.rival.map_or_else(Vec::new, |rival| ownership::fixes(cx, rival))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use crate::base::prose::{count, quote};
 use crate::base::severity::Severity;
-use crate::base::text::{Language, language, normalise, word_count};
+use crate::base::text::{self, language, normalise};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::risks::{Level, Mode};
@@ -42,9 +42,8 @@ quoted requests share no word with it.",
     fix,
 };
 
-/// The most phrases that the fix adds, and the most words of a request that it takes uncut.
+/// The most phrases that the fix adds.
 const MOST_ADDED: usize = 5;
-const SHORT_REQUEST: usize = 6;
 /// A description with this many content words catches many requests without naming an occasion.
 const FULL_DESCRIPTION: usize = 12;
 
@@ -93,30 +92,38 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn fix(cx: &Context<'_>, _: &Finding) -> Vec<Fix> {
-    let phrase = |request: &Example| {
-        if request.quoted && word_count(&request.text) <= SHORT_REQUEST {
-            Some(request.text.trim_end_matches(['.', '?', '!']).to_owned())
-        } else if request.quoted || cx.skill.language != Language::English {
-            phrases::heart(&request.text)
-        } else {
-            phrases::as_request(&request.text)
-        }
-    };
-    let is_free = |phrase: &String| {
-        !phrases::is_generic(phrase)
-            && cx.analysis.claimants(cx.id, &normalise(phrase)).next().is_none()
-    };
-    let missed = stranded(cx.skill).into_iter().filter_map(phrase).filter(is_free);
-    let added: Vec<String> =
-        missed.unique_by(|phrase| normalise(phrase)).take(MOST_ADDED).collect();
+    let is_free =
+        |phrase: &String| cx.analysis.claimants(cx.id, &normalise(phrase)).next().is_none();
+    let missed = stranded(cx.skill);
+    let are_requests = missed.first().is_some_and(|first| first.quoted);
+    let alike = missed.into_iter().filter(|example| example.quoted == are_requests);
+    let whole = alike.filter_map(|example| phrases::whole(&example.text)).filter(is_free);
+    let added: Vec<String> = whole.unique_by(|phrase| normalise(phrase)).take(MOST_ADDED).collect();
     // As many as the host's limit has room for.
     let fix = (1..=added.len()).rev().find_map(|length| {
-        let edit = cx.reword(&edit::add_triggers(&cx.skill.listing, &added[..length]))?;
+        let listing = &cx.skill.listing;
+        let new = if are_requests {
+            edit::add_triggers(listing, &added[..length])
+        } else {
+            let occasions = added[..length].iter().map(|it| mid_sentence(cx.skill, it)).join("; ");
+            edit::add_occasion(listing, &format!("Use when: {occasions}."))
+        };
+        let edit = cx.reword(&new)?;
         let more = if length > 1 { format!(" and {} more", length - 1) } else { String::new() };
         let title = format!("Add {}{more} from the body{}", quote(&added[0]), cx.language_note());
         Some(Fix::new(FixKind::Wording, title, cx.id, edit))
     });
     Vec::from_iter(fix)
+}
+
+/// A list's item without the capital that it opened with, unless its first word may be a name.
+fn mid_sentence(skill: &Skill, item: &str) -> String {
+    let words = text::words(item, skill.language);
+    let Some(first) = words.first() else { return item.to_owned() };
+    let (opening, rest) = item.split_at(first.span.end);
+    let is_common = first.stop || opening.ends_with("ing") || text::is_everyday(&first.stem);
+    let is_capitalised = opening.len() > 1 && !opening.chars().skip(1).any(char::is_uppercase);
+    if is_common && is_capitalised { opening.to_lowercase() + rest } else { item.to_owned() }
 }
 
 #[cfg(test)]
@@ -146,18 +153,18 @@ mod tests {
         assert_eq!(testing::findings(&RULE, &analysis)[0].related.len(), 2);
         assert_eq!(
             fixed(&analysis),
-            "A framework for keeping shared costs fair. Use when user says: split the bill, who owes what."
+            "A framework for keeping shared costs fair. Use when user says: \"split the bill\", \"who owes what?\"."
         );
     }
 
     #[test]
-    fn turns_situations_into_requests() {
+    fn copies_situations_whole() {
         let body = "## When to use\n\n- Splitting a restaurant bill\n- Settling up after a trip\n\
                     - Tracking rent between flatmates\n";
         assert_eq!(
             fixed(&analysis("A framework for keeping shared costs fair.", body)),
-            "A framework for keeping shared costs fair. Use when user says: split a restaurant \
-             bill, track rent between flatmates."
+            "A framework for keeping shared costs fair. Use when: splitting a restaurant bill; \
+             settling up after a trip; tracking rent between flatmates."
         );
     }
 

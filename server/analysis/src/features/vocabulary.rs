@@ -22,7 +22,7 @@ pub(crate) struct Domain {
 
 static DOMAINS: LazyLock<Vec<Domain>> = LazyLock::new(|| {
     let tables: BTreeMap<String, Vec<Domain>> =
-        toml::from_str(include_str!("../../../data/debug/vocabulary.toml"))
+        toml::from_str(include_str!("../../data/debug/vocabulary.toml"))
             .expect("the bundled vocabulary is valid");
     tables.into_values().flatten().collect()
 });
@@ -30,16 +30,6 @@ static DOMAINS: LazyLock<Vec<Domain>> = LazyLock::new(|| {
 fn domains(skill: &Skill) -> impl Iterator<Item = &'static Domain> {
     let has = |word: &str| skill.stems.contains(&text::stem(word, Language::English));
     DOMAINS.iter().filter(move |domain| domain.signs.iter().all(|sign| sign.split(' ').any(has)))
-}
-
-/// `action`, such as "review my diff", with its verb as users of the skill's domain would say it.
-pub(crate) fn paraphrases(skill: &Skill, action: &str) -> Vec<String> {
-    let Some((verb, object)) = action.split_once(' ') else { return Vec::new() };
-    if object.starts_with("and ") || object.starts_with("or ") {
-        return Vec::new();
-    }
-    let verbs = domains(skill).filter_map(|domain| domain.says.get(verb)).flatten();
-    verbs.map(|everyday| format!("{everyday} {object}")).collect()
 }
 
 /// A sentence on what users of the skill's domain say, and its description doesn't.
@@ -79,7 +69,7 @@ mod tests {
     fn a_review_skill_learns_how_users_ask() {
         let skill = Skill::from_description("pr-review", "Reviews a pull request. Can scan it.");
         assert_eq!(DOMAINS.len(), 6);
-        assert_eq!(paraphrases(&skill, "review my diff")[..2], ["look at my diff", "scan my diff"]);
+
         let help = help_for_miss(&skill).unwrap();
         assert!(help.contains("\"look at\"") && !help.contains("\"scan\""), "{help}");
         assert_eq!(help_for_misfire(&skill), None);

@@ -1,9 +1,9 @@
 - id: skill-analyzer
   name: skill-analyzer
-  description: Checks each changed SKILL.md against the other skills. Needs Cargo, and builds once.
+  description: Reports what each staged SKILL.md breaks. Needs Cargo, and builds once.
   entry: scripts/run-from-source check
   language: script
-  args: [--fail-on=high]
+  args: [--since=HEAD, --fail-on=high]
   files: (?i)(^|/)skill\.md$
   require_serial: true
 
@@ -12,6 +12,6 @@
   description: The same check, with the skill-analyzer that is on PATH.
   entry: skill-analyzer check
   language: system
-  args: [--fail-on=high]
+  args: [--since=HEAD, --fail-on=high]
   files: (?i)(^|/)skill\.md$
   require_serial: true

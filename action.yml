@@ -11,6 +11,12 @@ inputs:
   fail-on:
     description: The lowest severity that fails the job (critical, high, medium, low or never)
     default: high
+  since:
+    description: A git revision to compare with. `auto` is a pull request's base, and "" checks everything
+    default: auto
+  verdicts:
+    description: Whether to fail when a recorded verdict is stale or fails a test
+    default: "false"
   baseline:
     description: A file from `check --write-baseline`, whose findings are left out
     default: ""
@@ -21,7 +27,7 @@ inputs:
     description: A file to write SARIF to
     default: ""
   summary:
-    description: Whether to add the health report to the job's summary
+    description: Whether to add a summary to the job's page
     default: "true"
 
 runs:
@@ -35,7 +41,7 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: binary
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skill-analyzer/bin
         key: skill-analyzer-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -48,23 +54,45 @@ runs:
 
     # Saved now, because a job that fails saves nothing at its end.
     - if: steps.binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/skill-analyzer/bin
         key: ${{ steps.binary.outputs.cache-primary-key }}
 
     - if: inputs.semantic != 'off'
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/skill-analyzer/cache
         key: skill-analyzer-model-${{ runner.os }}-${{ hashFiles('**/SKILL.md') }}
         restore-keys: skill-analyzer-model-${{ runner.os }}-
+
+    - id: base
+      if: inputs.baseline == ''
+      shell: bash
+      env:
+        SINCE: ${{ inputs.since }}
+        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+      run: |
+        if [ "$SINCE" = auto ]; then
+          SINCE=$BASE
+          # A pull request is checked out as a merge, whose first parent may be newer than its base.
+          if [ "$GITHUB_EVENT_NAME" = pull_request ] && [ "$(git rev-parse HEAD)" = "$GITHUB_SHA" ]; then
+            SINCE=$(git cat-file commit HEAD | awk '/^parent / && !seen++ { print $2 }')
+          fi
+          if [ -n "$SINCE" ] && ! git cat-file -e "$SINCE" 2>/dev/null; then
+            git fetch --quiet --no-tags --depth=1 origin "$SINCE" ||
+              echo "::warning::Cannot fetch the base commit. Give actions/checkout 'fetch-depth: 0'."
+          fi
+        fi
+        echo "revision=$SINCE" >> "$GITHUB_OUTPUT"
 
     - shell: bash
       env:
         SKILL_ANALYZER_CACHE: ${{ runner.temp }}/skill-analyzer/cache
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
+        SINCE: ${{ steps.base.outputs.revision }}
+        VERDICTS: ${{ inputs.verdicts }}
         BASELINE: ${{ inputs.baseline }}
         SEMANTIC: ${{ inputs.semantic }}
         SARIF: ${{ inputs.sarif }}
@@ -74,11 +102,18 @@ runs:
         while IFS= read -r path; do
           if [ -n "$path" ]; then paths+=("$path"); fi
         done <<< "${PATHS:-.}"
-        analyze() { "$RUNNER_TEMP/skill-analyzer/bin/skill-analyzer" "$@" --semantic "$SEMANTIC" -- "${paths[@]}"; }
+        binary=$RUNNER_TEMP/skill-analyzer/bin/skill-analyzer
+        analyze() { "$binary" "$@" --semantic "$SEMANTIC" -- "${paths[@]}"; }
         check() { analyze check ${BASELINE:+--baseline "$BASELINE"} "$@"; }
 
         status=0
-        check --format github --fail-on "$FAIL_ON" || status=$?
+        check ${SINCE:+--since="$SINCE"} --format github --fail-on "$FAIL_ON" || status=$?
+        # Code scanning needs every finding: it takes one that is absent as mended.
         if [ -n "$SARIF" ]; then check --format sarif --fail-on never --out "$SARIF"; fi
-        if [ "$SUMMARY" = true ]; then analyze report --format markdown >> "$GITHUB_STEP_SUMMARY"; fi
+        if [ "$SUMMARY" = true ] && [ -n "$SINCE" ]; then
+          check --since="$SINCE" --format markdown --fail-on never >> "$GITHUB_STEP_SUMMARY"
+        elif [ "$SUMMARY" = true ]; then
+          analyze report --format markdown >> "$GITHUB_STEP_SUMMARY"
+        fi
+        if [ "$VERDICTS" = true ]; then "$binary" verify --check --semantic "$SEMANTIC" || status=$?; fi
         exit "$status"

@@ -69,11 +69,8 @@ fn a_baseline_lets_a_new_collision_fail() {
     let sandbox = old_library();
     sandbox.skill("loaves", BREAD);
     let found = new_findings(&sandbox);
-    assert!(found.contains(&"bread overlap".into()) && found.contains(&"loaves overlap".into()));
-    assert!(
-        found.iter().all(|it| it.starts_with("bread") || it.starts_with("loaves")),
-        "{found:?}"
-    );
+    assert!(found.contains(&"loaves overlap".into()));
+    assert!(found.iter().all(|it| it.starts_with("loaves")), "{found:?}");
     assert_eq!(sandbox.run(&["check", OFF, "--fail-on=high", "--baseline", "base.json"]).code, 1);
 }
 
@@ -81,12 +78,36 @@ fn a_baseline_lets_a_new_collision_fail() {
 fn a_baseline_hides_neither_a_second_phrase_nor_a_pair_that_grew_worse() {
     let sandbox = old_library();
     sandbox.skill("ferries", &FERRIES.replace("next crossing", "next train"));
-    assert!(new_findings(&sandbox).contains(&"trains duplicate-trigger".into()));
+    assert!(new_findings(&sandbox).contains(&"ferries duplicate-trigger".into()));
+    sandbox.skill("ferries", TRAINS);
+    assert!(new_findings(&sandbox).contains(&"ferries overlap".into()));
+}
 
+fn edit_baseline(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) {
     let mut baseline: Value = serde_json::from_str(&sandbox.read("base.json")).unwrap();
-    baseline["pairs"] = json!([{"a": "tide-times", "b": "tides", "overlap": 25}]);
+    edit(&mut baseline);
     sandbox.write("base.json", baseline.to_string());
-    assert!(new_findings(&sandbox).contains(&"tides overlap".into()));
+}
+
+#[test]
+fn a_score_that_drifts_is_no_finding_and_a_rename_is_followed() {
+    let sandbox = old_library();
+    edit_baseline(&sandbox, |baseline| baseline["pairs"] = json!([]));
+    std::fs::remove_dir_all(sandbox.root.join("skills/trains")).unwrap();
+    sandbox.skill("railways", TRAINS);
+    assert_eq!(new_findings(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_rule_that_a_baseline_never_knew_waits_for_a_change() {
+    let sandbox = Sandbox::with_skills(&[("tides", "Tides.")]);
+    sandbox.run(&["check", OFF, "--write-baseline", "base.json"]);
+    edit_baseline(&sandbox, |baseline| baseline["findings"] = json!([]));
+    assert_eq!(new_findings(&sandbox), ["tides description-too-short"]);
+    edit_baseline(&sandbox, |baseline| baseline["rules"] = json!(["overlap"]));
+    assert_eq!(new_findings(&sandbox), [""; 0]);
+    sandbox.skill("tides", "Sea tides.");
+    assert_eq!(new_findings(&sandbox), ["tides description-too-short"]);
 }
 
 #[test]
@@ -105,10 +126,10 @@ fn the_first_baseline_format_is_still_read() {
 #[test]
 fn a_bad_baseline_is_refused() {
     let sandbox = Sandbox::with_skills(&[("tides", TIDES)]);
-    sandbox.write("newer.json", r#"{"version": 2}"#);
+    sandbox.write("newer.json", r#"{"version": 3}"#);
     sandbox.write("cut.json", "{\n\"version\": 1,");
     for (file, error) in [
-        ("newer.json", "newer.json has format version 2, and this release reads version 1"),
+        ("newer.json", "newer.json has format version 3, and this release reads version 2"),
         ("cut.json", "cut.json is not a baseline"),
         ("absent.json", "cannot read absent.json"),
     ] {
@@ -136,6 +157,7 @@ fn sarif_has_rules_places_and_text_that_stays_text() {
         assert_eq!(run["tool"]["driver"]["rules"][index]["id"], result["ruleId"]);
     }
     assert!(results.iter().map(|result| result["partialFingerprints"].to_string()).all_unique());
+    assert!(results[0]["partialFingerprints"]["primaryLocationLineHash"].is_string());
 
     let result = results.iter().find(|result| result["ruleId"] == "duplicate-trigger").unwrap();
     let place = &result["locations"][0]["physicalLocation"];

@@ -16,6 +16,7 @@ mod model;
 mod released;
 mod report;
 mod review;
+mod since;
 mod snapshots;
 mod support;
 mod test_formats;

@@ -7,7 +7,10 @@ use crate::support::{Sandbox, repository};
 
 /// Snapshots one command line in each of `formats`. Arguments are split as a shell would.
 fn snapshot(fixture: &str, name: &str, line: &str, formats: &[&str]) {
-    let sandbox = Sandbox::with_fixture(fixture);
+    snapshot_in(&Sandbox::with_fixture(fixture), name, line, formats);
+}
+
+fn snapshot_in(sandbox: &Sandbox, name: &str, line: &str, formats: &[&str]) {
     let words = shell_words::split(line).unwrap();
     for format in formats {
         let mut args: Vec<&str> = words.iter().map(String::as_str).collect();
@@ -35,6 +38,15 @@ const BOTH: &[&str] = &["text", "json"];
 fn check() {
     snapshot("example", "check", "check", &["text", "json", "github"]);
     snapshot("released", "check-released", "check", &["text"]);
+}
+
+#[test]
+fn check_since() {
+    let sandbox = crate::since::committed(Sandbox::with_fixture("example"));
+    let description = "Writes a changelog from merged pull requests. Use when user says: \
+                       \"write the release notes\", \"what changed in this release\".";
+    sandbox.write("changelog/SKILL.md", crate::support::skill_text("changelog", description));
+    snapshot_in(&sandbox, "check-since", "check --since main", &["text", "markdown"]);
 }
 
 #[test]

@@ -65,6 +65,5 @@ pub use syntax::{description, suite};
 
 // One module for each feature.
 pub use features::{
-    audit, baseline, compare, coverage, negative, rename, report, review, rewrite, transcript,
-    trigger_tests, verify, writing,
+    audit, baseline, changes, compare, coverage, negative, rename, report, review, rewrite, transcript, trigger_tests, verify, writing,
 };

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod baseline;
+pub mod changes;
 pub mod compare;
 pub mod coverage;
 

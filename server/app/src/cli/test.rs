@@ -1,8 +1,11 @@
 //! The `test` command: runs trigger tests, or drafts them.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 use serde::Serialize;
+use skill_analysis::changes::{Changes, StaleQuestion};
 use skill_analysis::prose::count;
 use skill_analysis::trigger_tests::draft::Draft;
 use skill_analysis::trigger_tests::run::{Judge, Run};
@@ -31,9 +34,12 @@ pub struct Args {
     /// Add the drafted requests to each skill's trigger-test file
     #[arg(long, requires = "generate")]
     write: bool,
-    /// Which failures give exit status 1
-    #[arg(long, value_enum, value_name = "FAILURES", default_value_t)]
-    fail_on: FailOn,
+    /// Run only the tests that are new, stale or go another way since this git revision
+    #[arg(long, value_name = "REF", conflicts_with_all = ["generate", "judge"])]
+    since: Option<String>,
+    /// Which failures give exit status 1 [default: any, or verified with --since]
+    #[arg(long, value_enum, value_name = "FAILURES")]
+    fail_on: Option<FailOn>,
     #[command(flatten)]
     judge: judge::Flags,
     #[command(flatten)]
@@ -44,10 +50,9 @@ pub struct Args {
     common: Common,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
     /// Those that are only predicted too
-    #[default]
     Any,
     /// Those that a real model confirms, or that need none
     Verified,
@@ -83,6 +88,14 @@ pub fn run(mut args: Args) -> Result<Status> {
         );
         ensure!(!ids.is_empty(), "every skill has trigger tests; name the one to draft more for");
     }
+    let affected = args.since.as_deref().map(|since| affected(&project, since)).transpose()?;
+    if let Some(affected) = &affected {
+        ids.retain(|id| affected.contains_key(id));
+    }
+    let suite_of = |id| match &affected {
+        Some(affected) => (None, affected[&id].clone()),
+        None => suite(analysis, id, args.generate),
+    };
     if let Some(judge) = &judge {
         let suites = ids.iter().map(|&id| (id, suite(analysis, id, args.generate).1)).collect_vec();
         let texts = suites.iter().flat_map(|(id, all)| all.iter().map(|it| (*id, &*it.text)));
@@ -101,7 +114,7 @@ pub fn run(mut args: Args) -> Result<Status> {
             let (draft, run) = match &writer {
                 Some(writer) => drafted_by(writer, analysis, id)?,
                 None => {
-                    let (draft, requests) = suite(analysis, id, args.generate);
+                    let (draft, requests) = suite_of(id);
                     (draft, Run::new(analysis, id, requests, judge))
                 }
             };
@@ -136,7 +149,7 @@ pub fn run(mut args: Args) -> Result<Status> {
 
             let page = match judge {
                 Some(_) => page.finish_with(&judge::summary(judged)),
-                None => page.finish_with(report.footer()),
+                None => page.finish_with(report.footer(&args)),
             };
             output::text(out, &page)?;
         }
@@ -157,7 +170,8 @@ pub fn run(mut args: Args) -> Result<Status> {
             Err(error) => output::error(format_args!("{error:#}")),
         }
     }
-    let counted = match args.fail_on {
+    let usual = if args.since.is_some() { FailOn::Verified } else { FailOn::Any };
+    let counted = match args.fail_on.unwrap_or(usual) {
         FailOn::Any => failed,
         FailOn::Verified => failed - unverified_failures,
         FailOn::Never => 0,
@@ -178,6 +192,27 @@ fn drafted_by(
         draft.map_err(|error| anyhow!("no tests were drafted for {}: {error}", entry.path))?;
     let run = Run::new(analysis, id, draft.requests(), Some(&ModelJudge(writer)));
     Ok((Some(draft), run))
+}
+
+/// By skill, the tests that are new since a revision, that pass or fail where they didn't, or whose
+/// verdict has gone stale.
+fn affected(project: &Project, revision: &str) -> Result<HashMap<SkillId, Vec<Request>>> {
+    let (_, before) = project.at_revision(revision)?;
+    let changes = Changes::new(&before, &project.analysis);
+    let turned = changes.tests.iter().filter(|test| {
+        test.before.as_ref().is_none_or(|before| before.status != test.after.status)
+    });
+    let turned = turned.map(|test| (test.skill, &test.after.request.text));
+    let stale = changes.stale.iter().filter_map(|stale| match &stale.question {
+        StaleQuestion::Request { skill, text } => Some((*skill, text)),
+        StaleQuestion::Pair(_) => None,
+    });
+    let requests = |(id, texts): (SkillId, Vec<&String>)| {
+        let mut requests = authored_requests(project.analysis.entry(id));
+        requests.retain(|request| texts.contains(&&request.text));
+        (id, requests)
+    };
+    Ok(turned.chain(stale).into_group_map().into_iter().map(requests).collect())
 }
 
 /// A skill's own tests, or a draft if one is asked for or it has none.
@@ -228,8 +263,10 @@ impl<'a> Suite<'a> {
 }
 
 impl Report<'_> {
-    fn footer(&self) -> &'static str {
-        if self.unverified_failures > 0 {
+    fn footer(&self, args: &Args) -> &'static str {
+        if self.unverified_failures > 0 && args.since.is_some() {
+            "Most failures that are only predicted pass with a real model. `verify` asks one."
+        } else if self.unverified_failures > 0 {
             "Most failures that are only predicted pass with a real model. `verify` asks one, and\n\
              `--fail-on verified` leaves them out of the exit status."
         } else if self.suites.iter().any(|suite| suite.results.score.unverified > 0) {
@@ -242,12 +279,20 @@ impl Report<'_> {
     fn show(&self, args: &Args) -> Page {
         let mut page =
             Page::text(if args.generate { "Drafted trigger tests" } else { "Trigger tests" });
+        if let Some(revision) = &args.since {
+            let tests = self.suites.iter().map(|suite| suite.results.results.len()).sum();
+            let tests = count(tests, "test");
+            page.paragraph(&format!("The change since {revision} bears on {tests}."));
+        }
         for Suite { skill, path, drafted, results, needs } in &self.suites {
             page.heading(&format!("{skill} ({path})"));
             if *drafted && !args.generate && !results.results.is_empty() {
                 page.paragraph("It has no trigger-test file, so these are drafted from its text and its rivals'.");
             }
             show_rows(&mut page, &results.results);
+            if args.since.is_some() {
+                continue;
+            }
             if results.score.total > 0 {
                 page.paragraph(&format!("{} pass; {}.", results.score, results.verdict));
             } else if *drafted && results.results.is_empty() {

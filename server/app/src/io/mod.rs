@@ -4,6 +4,7 @@ pub mod ask;
 pub mod bundle;
 pub mod config;
 pub mod files;
+pub mod git;
 pub mod judge;
 pub mod model;
 pub mod options;

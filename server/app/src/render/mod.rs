@@ -1,6 +1,7 @@
 //! Results as text, Markdown, JSON, SARIF and HTML, for the command line and the server alike.
 
 pub mod audit;
+pub mod changes;
 pub mod check;
 pub mod compare;
 pub mod listing;

@@ -4,6 +4,7 @@
 
 use anstyle::Style;
 use itertools::Itertools;
+use skill_analysis::prose::and_list;
 use unicode_width::UnicodeWidthStr;
 
 use crate::io::output::{BAD, BOLD, DIM, GOOD, PREDICTION, WARN, plain};
@@ -163,6 +164,17 @@ impl Page {
         let blocks = self.blocks.iter().filter(|block| !block.is_empty());
         blocks.chain([&footer]).join("\n\n") + "\n"
     }
+}
+
+/// Up to `most` names in backticks, and how many more there are.
+pub fn some_names(names: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let mut names = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect_vec();
+    if names.len() > most {
+        let more = format!("{} more", names.len() - most);
+        names.truncate(most);
+        names.push(more);
+    }
+    and_list(names)
 }
 
 /// `text` with spaces after it, up to `width` columns of a terminal.

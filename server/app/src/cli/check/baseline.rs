@@ -35,6 +35,12 @@ pub fn leave_out(baseline: &Baseline, project: &Project, assessments: &mut [Asse
              findings can look new; give both the same --semantic"
         ));
     }
+    if baseline.is_first_format() {
+        output::note(
+            "the baseline is from an earlier release, so it leaves out newer rules and can't tell \
+             which descriptions changed; --write-baseline brings it up to date",
+        );
+    }
     let dropped = baseline.leave_out(&project.analysis, assessments);
     output::note(format_args!("left out {} in the baseline", count(dropped, "finding")));
 }

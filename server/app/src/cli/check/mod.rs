@@ -2,6 +2,7 @@
 
 mod baseline;
 mod fix;
+mod since;
 
 use std::path::PathBuf;
 
@@ -11,8 +12,8 @@ use skill_analysis::{Assessment, Depth, EntryKind, Severity};
 
 use crate::io::options::{Common, result_file};
 use crate::io::output::{self, Status};
-use crate::io::project::Sources;
-use crate::render::check::{github, json, sarif, text};
+use crate::io::project::{Project, Sources};
+use crate::render::check::{github, json, sarif, summary, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +34,9 @@ pub struct Args {
     /// Print what --fix would change, and write nothing
     #[arg(long)]
     diff: bool,
+    /// Report only what has changed since this git revision, the working tree included
+    #[arg(long, value_name = "REF", conflicts_with_all = ["baseline", "write_baseline", "diff"])]
+    since: Option<String>,
     /// Leave out the findings that this file records
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -49,6 +53,8 @@ enum Format {
     #[default]
     Text,
     Json,
+    /// A short summary, for a pull request
+    Markdown,
     /// SARIF 2.1.0, for code scanning
     Sarif,
     /// Annotations in a GitHub Actions log
@@ -74,8 +80,8 @@ impl FailOn {
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    args.common.is_shared =
-        args.write_baseline.is_some() || matches!(args.format, Format::Sarif | Format::Github);
+    args.common.is_shared = args.write_baseline.is_some()
+        || matches!(args.format, Format::Markdown | Format::Sarif | Format::Github);
     let out = args.common.out.as_deref();
     let baseline = args.baseline.as_deref().map(baseline::read).transpose()?;
     let mut sources = Sources::gather(&args.common, &args.paths)?;
@@ -98,6 +104,9 @@ pub fn run(mut args: Args) -> Result<Status> {
     }
     let project = sources.score(&args.common)?;
     let depth = if matches!(args.format, Format::Json) { Depth::Details } else { Depth::Findings };
+    if let Some(revision) = &args.since {
+        return Ok(args.fail_on.status(&since::run(&args, &project, revision, depth)?));
+    }
     let mut assessments = project.assess_files(depth);
     if let Some(file) = &args.write_baseline {
         baseline::write(file, &project, &assessments)?;
@@ -106,11 +115,17 @@ pub fn run(mut args: Args) -> Result<Status> {
     if let Some(baseline) = baseline {
         baseline::leave_out(&baseline, &project, &mut assessments);
     }
-    match args.format {
-        Format::Text => output::text(out, &text::render(&project, &assessments, args.all))?,
-        Format::Json => output::json(out, &json::Report::new(&project, &assessments))?,
-        Format::Sarif => output::json(out, &sarif::log(&project, &assessments, args.all))?,
-        Format::Github => output::raw(out, &github::render(&project, &assessments, args.all))?,
-    }
+    print(&args, &project, &assessments)?;
     Ok(args.fail_on.status(&assessments))
+}
+
+fn print(args: &Args, project: &Project, assessments: &[Assessment]) -> Result<()> {
+    let out = args.common.out.as_deref();
+    match args.format {
+        Format::Text => output::text(out, &text::render(project, assessments, args.all)),
+        Format::Json => output::json(out, &json::Report::new(project, assessments)),
+        Format::Markdown => output::raw(out, &summary::markdown(project, assessments, args.all)),
+        Format::Sarif => output::json(out, &sarif::log(project, assessments, args.all)),
+        Format::Github => output::raw(out, &github::render(project, assessments, args.all)),
+    }
 }

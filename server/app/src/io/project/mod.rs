@@ -1,5 +1,6 @@
 //! What a command works on: the skills that its paths and flags name, as a library.
 
+mod earlier;
 mod items;
 mod list;
 mod location;
@@ -40,6 +41,8 @@ pub struct Project {
     pub reported: Vec<SkillId>,
     /// The commands and manifests to report on, in path order.
     pub other_files: Vec<SkillId>,
+    /// The folders that were searched.
+    folders: Vec<PathBuf>,
     listed: Vec<Listed>,
 }
 
@@ -160,12 +163,15 @@ impl Sources {
         if let Some(damage) = verdicts::damage(&verdicts) {
             output::warning(damage);
         }
+        let folders = self.paths.iter().map(|path| workspace_of(path, &self.root));
+        let folders = folders.unique().collect();
         let analysis = Analysis::new(self.entries, self.config, embedder);
         Ok(Project {
             root: self.root,
             analysis: analysis.with_verdicts(Arc::new(verdicts)),
             reported,
             other_files,
+            folders,
             listed: self.listed,
         })
     }
@@ -234,8 +240,12 @@ impl Project {
         }
     }
 
-    /// Assesses the reported skills, with progress on a terminal.
-    pub fn assess(&self, depth: Depth) -> Vec<Assessment> {
+    /// Whether the command was asked to report on this file.
+    pub fn covers(&self, id: SkillId) -> bool {
+        [&self.reported, &self.other_files].iter().any(|ids| ids.binary_search(&id).is_ok())
+    }
+
+    pub fn warn_of_broken_suites(&self) {
         let suites = self.reported.iter().flat_map(|&id| &self.analysis.entry(id).suites);
         for file in suites.unique_by(|file| &file.path) {
             if let Err(error) = &file.suite {
@@ -246,6 +256,11 @@ impl Project {
                 ));
             }
         }
+    }
+
+    /// Assesses the reported skills, with progress on a terminal.
+    pub fn assess(&self, depth: Depth) -> Vec<Assessment> {
+        self.warn_of_broken_suites();
         let bar = output::progress_bar("Checking skills", self.reported.len());
         self.analysis.assess_all(&self.reported, depth, || bar.inc(1))
     }

@@ -12,6 +12,7 @@ use skill_analysis::{
 
 use crate::io::output::JSON_VERSION;
 use crate::io::project::{Project, Range};
+use crate::render::changes::Since;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -20,6 +21,8 @@ pub struct Report<'a> {
     skills: Vec<Skill<'a>>,
     pairs: Vec<Pair<'a>>,
     diagnostics: Vec<Diagnostic<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since: Option<Since<'a>>,
 }
 
 #[derive(Serialize)]
@@ -99,7 +102,12 @@ impl<'a> Report<'a> {
                 .map(|conflict| Pair::new(analysis, conflict))
                 .collect(),
             diagnostics: diagnostics.collect(),
+            since: None,
         }
+    }
+
+    pub fn since(self, since: Since<'a>) -> Self {
+        Self { since: Some(since), ..self }
     }
 }
 

@@ -4,4 +4,5 @@ pub mod github;
 pub mod json;
 pub mod sarif;
 mod shown;
+pub mod summary;
 pub mod text;

@@ -64,7 +64,7 @@ fn result(project: &Project, &Shown { id, finding, .. }: &Shown<'_>) -> Value {
         })
     });
     let FindingKey { skill, rule, subject } = FindingKey::of(&project.analysis, id, finding);
-    let fingerprint = xxh3_64([skill, rule, subject].join("\n").as_bytes());
+    let fingerprint = format!("{:016x}", xxh3_64([skill, rule, subject].join("\n").as_bytes()));
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rules::all().position(|rule| rule.id == finding.rule).map_or(-1, |at| at as i64),
@@ -72,7 +72,11 @@ fn result(project: &Project, &Shown { id, finding, .. }: &Shown<'_>) -> Value {
         "message": message(&finding.message),
         "locations": [{"physicalLocation": location(project, id, &finding.span)}],
         "relatedLocations": related.collect_vec(),
-        "partialFingerprints": {"skillAnalyzer/v1": format!("{fingerprint:016x}")},
+        // GitHub reads only the second.
+        "partialFingerprints": {
+            "skillAnalyzer/v1": fingerprint,
+            "primaryLocationLineHash": fingerprint,
+        },
         "properties": {"severity": finding.severity},
     })
 }

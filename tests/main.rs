@@ -8,6 +8,7 @@ mod debug;
 mod encodings;
 mod evidence;
 mod files;
+mod installed;
 mod layers;
 mod limits;
 mod listing;

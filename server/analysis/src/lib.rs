@@ -26,6 +26,7 @@ pub use hosts::listing::description_limit;
 pub use hosts::parsing::{FIELDS, FieldSpec, field as known_field, is_prose};
 pub use hosts::plugins::Store as PluginStore;
 pub use hosts::settings::Settings as HostSettings;
+pub use hosts::switches::PluginSwitch;
 pub use hosts::{Host, HostSet};
 pub use library::config::{
     Config, FILE_NAME as CONFIG_FILE, Level as RuleLevel, ModelChoice, Semantic,
@@ -65,5 +66,6 @@ pub use syntax::{description, suite};
 
 // One module for each feature.
 pub use features::{
-    audit, baseline, changes, compare, coverage, negative, rename, report, review, rewrite, transcript, trigger_tests, verify, writing,
+    audit, baseline, changes, compare, coverage, installed, negative, rename, report, review,
+    rewrite, transcript, trigger_tests, verify, writing,
 };

@@ -5,7 +5,7 @@ pub mod baseline;
 pub mod changes;
 pub mod compare;
 pub mod coverage;
-
+pub mod installed;
 pub mod negative;
 mod part;
 pub mod rename;

@@ -12,6 +12,7 @@ use super::listing::{BuiltIn, Limit, ListingRules, Overflow, Room, Unit};
 use super::parsing::{Fence, Flaw, Outcome, Parser, is_quoted, quoted};
 use super::plugins::{ManifestFile, PluginRules, Store};
 use super::settings::{HostSettings, SettingsFiles, Switch, members, size};
+use super::switches::{PluginSwitch, Switches, object};
 
 pub static TABLE: Table = Table {
     id: "claude-code",
@@ -114,6 +115,14 @@ pub static TABLE: Table = Table {
         project: &[".claude/settings.json", ".claude/settings.local.json"],
         read: read_settings,
     }),
+    switches: Switches {
+        // Such a skill can still be typed as a command.
+        skills: Some(|names| {
+            format!(r#""skillOverrides": {}"#, object(names, "user-invocable-only"))
+        }),
+        plugin: Some(PluginSwitch::Command("claude plugin disable")),
+        room: Some(|size| format!(r#""env": {{"SLASH_COMMAND_TOOL_CHAR_BUDGET": "{size}"}}"#)),
+    },
     ..Table::UNKNOWN
 };
 
@@ -199,6 +208,7 @@ fn read_settings(file: &Value, settings: &mut HostSettings) {
     }
     for (id, value) in members(&file["enabledPlugins"]) {
         settings.plugins.insert(id.clone(), value != false);
+        settings.plugin_order.push(id.split('@').next().unwrap_or(id).to_owned());
     }
     if let Some(off) = file["disableBundledSkills"].as_bool() {
         settings.no_built_ins = off;

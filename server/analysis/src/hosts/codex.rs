@@ -8,9 +8,10 @@ use super::listing::{BuiltIn, Limit, ListingRules, Overflow, Room, Unit};
 use super::parsing::Type::{Absent, Boolean, Map, Null, Number, Text};
 use super::parsing::{Fence, Flaw, Outcome, Parser, quoted};
 use super::plugins::{ManifestFile, PluginRules, Prefix};
-use super::settings::{HostSettings, SettingsFiles, members, size};
+use super::settings::{HostSettings, SettingsFiles, Switch, members, size};
 use super::table::SideSwitch;
 use super::{Host, Table};
+use super::switches::{PluginSwitch, Switches, string};
 
 pub static TABLE: Table = Table {
     id: "codex",
@@ -99,6 +100,16 @@ pub static TABLE: Table = Table {
         project: &[".codex/config.toml"],
         read: read_settings,
     }),
+    switches: Switches {
+        skills: Some(|names| {
+            let names = names.iter().map(|name| string(name));
+            names.map(|it| format!("[[skills.config]]\nname = {it}\nenabled = false")).join("\n")
+        }),
+        plugin: Some(PluginSwitch::Setting(|id| {
+            format!("[plugins.{}]\nenabled = false", string(id))
+        })),
+        room: None,
+    },
     ..Table::UNKNOWN
 };
 
@@ -161,6 +172,12 @@ fn read_settings(file: &Value, settings: &mut HostSettings) {
         settings.lists_descriptions = !omits;
     }
     settings.context_window = size(&file["model_context_window"]).or(settings.context_window);
+    for skill in file["skills"]["config"].as_array().into_iter().flatten() {
+        if let Some(name) = skill["name"].as_str() {
+            let switch = if skill["enabled"] == false { Switch::Off } else { Switch::On };
+            settings.switches.insert(name.to_owned(), switch);
+        }
+    }
     for (id, plugin) in members(&file["plugins"]) {
         settings.plugins.insert(id.clone(), plugin["enabled"] != false);
     }

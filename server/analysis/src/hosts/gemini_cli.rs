@@ -9,6 +9,7 @@ use super::listing::{BuiltIn, ListingRules};
 use super::parsing::{Fence, Flaw, Outcome, Parser, Type, is_quoted, quoted};
 use super::plugins::{ManifestFile, PluginRules, Prefix, Store};
 use super::settings::{HostSettings, SettingsFiles, Switch};
+use super::switches::{PluginSwitch, Switches};
 
 pub static TABLE: Table = Table {
     id: "gemini-cli",
@@ -55,6 +56,11 @@ pub static TABLE: Table = Table {
         project: &[".gemini/settings.json"],
         read: read_settings,
     }),
+    switches: Switches {
+        skills: Some(|names| format!(r#""skills": {{"disabled": {}}}"#, Value::from(names))),
+        plugin: Some(PluginSwitch::Command("gemini extensions disable")),
+        room: None,
+    },
     ..Table::UNKNOWN
 };
 

@@ -6,6 +6,7 @@ pub mod listing;
 pub mod parsing;
 pub mod plugins;
 pub mod settings;
+pub mod switches;
 mod table;
 
 use std::{fmt, str::FromStr};

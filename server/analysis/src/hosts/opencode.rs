@@ -10,6 +10,7 @@ use super::parsing::Type::{Absent, Text};
 use super::parsing::{Fence, Flaw, Outcome, Parser};
 use super::plugins::{PluginRules, Prefix};
 use super::settings::{HostSettings, SettingsFiles, Switch, members};
+use super::switches::{Switches, object};
 
 pub static TABLE: Table = Table {
     id: "opencode",
@@ -56,6 +57,10 @@ pub static TABLE: Table = Table {
         project: &["opencode.json", "opencode.jsonc"],
         read: read_settings,
     }),
+    switches: Switches {
+        skills: Some(|names| format!(r#""permission": {{"skill": {}}}"#, object(names, "deny"))),
+        ..Switches::UNKNOWN
+    },
     ..Table::UNKNOWN
 };
 

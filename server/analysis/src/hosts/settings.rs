@@ -24,6 +24,8 @@ pub struct HostSettings {
     pub switches: BTreeMap<String, Switch>,
     /// Whether each plugin is on, by `name@marketplace`.
     pub plugins: BTreeMap<String, bool>,
+    /// The plugins' names, in the order in which they get their room.
+    pub plugin_order: Vec<String>,
     /// The host's own skills are turned off.
     pub no_built_ins: bool,
     /// A host that lists names only is told to list descriptions too.

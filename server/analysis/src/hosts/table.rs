@@ -5,6 +5,7 @@ use super::listing::ListingRules;
 use super::parsing::{Flaw, Outcome, Parser};
 use super::plugins::PluginRules;
 use super::settings::SettingsFiles;
+use super::switches::Switches;
 
 /// One host's facts. Rules ask a table, and never which host it is.
 pub struct Table {
@@ -36,6 +37,7 @@ pub struct Table {
     pub runs_commands: bool,
     pub listing: ListingRules,
     pub settings: Option<SettingsFiles>,
+    pub switches: Switches,
 }
 
 /// The rules of a host that takes one skill's folder at a time. It refuses a second `SKILL.md`,
@@ -70,5 +72,6 @@ impl Table {
         runs_commands: false,
         listing: ListingRules::UNLIMITED,
         settings: None,
+        switches: Switches::UNKNOWN,
     };
 }

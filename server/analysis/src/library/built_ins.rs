@@ -14,9 +14,15 @@ pub fn hosts_in_use<'a>(
     entries: impl IntoIterator<Item = &'a Entry>,
     configured: HostSet,
 ) -> HostSet {
-    let own =
-        entries.into_iter().filter(|entry| !entry.place.read_only && entry.place.apart.is_none());
-    own.fold(configured, |hosts, entry| hosts.union(entry.place.hosts))
+    let main = subjects(entries).into_iter().filter(|entry| entry.place.apart.is_none());
+    main.fold(configured, |hosts, entry| hosts.union(entry.place.hosts))
+}
+
+/// The workspace's own entries. With none, the installed ones are what is being looked at.
+pub(super) fn subjects<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+    let files = entries.into_iter().filter(|entry| entry.kind() != EntryKind::BuiltIn);
+    let (installed, own): (Vec<_>, Vec<_>) = files.partition(|entry| entry.place.read_only);
+    if own.is_empty() { installed } else { own }
 }
 
 /// The built-ins of `hosts`. Their `path` and `file` name them, and lead to nothing on disk.

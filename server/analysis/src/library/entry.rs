@@ -47,6 +47,11 @@ impl Entry {
         self.kind() == EntryKind::Skill && !self.place.read_only
     }
 
+    /// Whether it is one of the user's personal or plugin skills or commands.
+    pub fn is_installed(&self) -> bool {
+        self.place.read_only && self.kind() != EntryKind::BuiltIn
+    }
+
     /// Whether only the user can start this skill, on every host that it is written for.
     pub fn manual_only(&self) -> bool {
         let hosts = self.place.hosts;

@@ -22,7 +22,8 @@ pub enum FoundIn {
     Outside,
     /// It is in the user's own folder of skills or commands, which is the base.
     Personal(&'static HostFolder),
-    InstalledPlugin,
+    /// It is in a plugin that this host has installed.
+    InstalledPlugin(Host),
 }
 
 /// One path to a file.
@@ -89,7 +90,14 @@ impl Layout {
     /// The place of one real Markdown file. The first path is its main one. A file that isn't a
     /// `SKILL.md` has loads only if it is a command, or lies directly in a folder of skills.
     pub fn place(&self, found_files: &[FoundFile], forbids_implicit_use: bool) -> Place {
-        let mut places = found_files.iter().map(|found_file| self.locate(found_file));
+        let mut places = found_files.iter().map(|found_file| {
+            let mut place = self.locate(found_file);
+            // Other hosts could load the plugin, but they haven't installed it.
+            if let FoundIn::InstalledPlugin(host) = found_file.origin {
+                place.loads.retain(|load| load.host == host);
+            }
+            place
+        });
         let mut place = places.next().unwrap_or_default();
         let home = place.plugin.clone();
         for (other, found_file) in places.zip(found_files.iter().skip(1)) {
@@ -126,7 +134,10 @@ impl Layout {
     fn locate(&self, found_file: &FoundFile) -> Place {
         let folder = paths::parent(found_file.path);
         let place = Place {
-            read_only: matches!(found_file.origin, FoundIn::Personal(_) | FoundIn::InstalledPlugin),
+            read_only: matches!(
+                found_file.origin,
+                FoundIn::Personal(_) | FoundIn::InstalledPlugin(_)
+            ),
             collection: collection(folder, found_file.base).to_owned(),
             generated: trees(folder, found_file.base)
                 .any(|at| signs::is_generated(paths::name(at))),
@@ -362,7 +373,7 @@ impl<'a> HostPath<'a> {
             FoundIn::Personal(known) if holds(known, paths::name(folder)) => {
                 Some(Self { known, folder, scope: Scope::Personal, in_subproject: false })
             }
-            FoundIn::Personal(_) | FoundIn::InstalledPlugin => None,
+            FoundIn::Personal(_) | FoundIn::InstalledPlugin(_) => None,
             FoundIn::Workspace | FoundIn::Outside => {
                 paths::ancestors(found_file.path).find_map(|folder| {
                     let known = HostFolder::named(paths::name(paths::parent(folder)))?;

@@ -25,6 +25,8 @@ pub struct Listing {
     pub usage: Option<Usage>,
     /// By its settings the host shows no text at all. `entries` are as with descriptions on.
     pub names_only: bool,
+    /// The room that each entry asks for, whether or not it gets it.
+    pub sizes: Vec<(SkillId, usize)>,
 }
 
 /// One entry, as the model sees it.
@@ -115,8 +117,10 @@ impl Library {
 
     /// The first configured host, or else the one that most of the skills are written for.
     pub fn commonest_host(&self) -> Host {
-        let own = self.checked_ids().map(|id| &self.entry(id).place).filter(|it| !it.is_shelved());
-        let skills = own.filter(|place| place.kind != EntryKind::Manifest);
+        let subjects = super::built_ins::subjects(self.ids().map(|id| self.entry(id)));
+        let places = subjects.into_iter().map(|entry| &entry.place);
+        let skills =
+            places.filter(|place| !place.is_shelved() && place.kind != EntryKind::Manifest);
         let counts = skills.map(|place| place.hosts.main()).counts();
         let commonest = counts.into_iter().max_by_key(|&(host, count)| (count, Reverse(host)));
         let configured = self.config().hosts.first().copied();
@@ -333,7 +337,12 @@ pub(super) fn list<'a>(
         let name = &offer.listed.name;
         let among_built_ins = rules.built_ins.iter().position(|it| it.name == name);
         let among_built_ins = among_built_ins.filter(|_| offer.entry.kind() == EntryKind::BuiltIn);
-        (order(offer.entry, host, offer.load), among_built_ins, name.clone())
+        // A plugin that the settings don't name yet is added after the others.
+        let plugin = offer.load.and_then(Load::plugin);
+        let mut plugins = offer.entry.place.settings.of(host).plugin_order.iter();
+        let among_plugins = plugins.position(|it| Some(it.as_str()) == plugin);
+        let among_plugins = among_plugins.unwrap_or(usize::MAX);
+        (order(offer.entry, host, offer.load), among_built_ins, among_plugins, name.clone())
     });
     let keeps_both = host.table().discovery.precedence == Precedence::KeepsBoth;
     let mut holders: FxHashMap<String, &Entry> = FxHashMap::default();
@@ -351,9 +360,10 @@ pub(super) fn list<'a>(
     let settings =
         offers.first().map(|offer| offer.entry.place.settings.clone()).unwrap_or_default();
     let names_only = settings.lists_names_only(host);
+    let sizes = room::sizes(host, &offers, names_only);
     let (usage, dropped) = room::fit(host, &mut offers, context_window, settings.of(host));
     left_out.extend(dropped.into_iter().map(|id| (id, Absence::NoRoom)));
     left_out.sort_by_key(|(id, _)| *id);
     let entries = offers.into_iter().map(|offer| offer.listed).collect();
-    Listing { host, entries, left_out, usage, names_only }
+    Listing { host, entries, left_out, usage, names_only, sizes }
 }

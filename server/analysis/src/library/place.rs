@@ -159,7 +159,7 @@ pub struct Load {
 
 impl Load {
     /// The way from the folder `from` down to `path`, for the file that is shown as `shown`.
-    pub(super) fn new(host: Host, scope: Scope, shown: &str, path: &str, from: &str) -> Self {
+    pub(crate) fn new(host: Host, scope: Scope, shown: &str, path: &str, from: &str) -> Self {
         Self {
             host,
             scope,

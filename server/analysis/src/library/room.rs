@@ -72,6 +72,16 @@ impl<'a> Row<'a> {
     }
 }
 
+/// The room that each offer asks for. Where a host has no limit, that is its characters.
+pub(super) fn sizes(host: Host, offers: &[Offer], names_only: bool) -> Vec<(SkillId, usize)> {
+    let size = |offer: &Offer| match &host.table().listing.room {
+        Some(room) if names_only => Row::new(host, room, offer).size(0),
+        Some(room) => Row::new(host, room, offer).whole(),
+        None => offer.listed.name.chars().count() + offer.listed.text.chars().count(),
+    };
+    offers.iter().map(|offer| (offer.listed.id, size(offer))).collect()
+}
+
 /// Cuts the texts of `offers` as `host` does. Those with no room at all are taken out and returned.
 pub(super) fn fit(
     host: Host,

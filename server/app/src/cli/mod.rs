@@ -10,6 +10,7 @@ mod completions;
 mod coverage;
 mod explain;
 mod fit;
+mod installed;
 mod listing;
 mod model;
 mod negative;
@@ -38,6 +39,8 @@ pub enum Command {
     Collisions(collisions::Args),
     /// Show what a host lists to its model, and what it leaves out or cuts
     Listing(listing::Args),
+    /// Show how your installed skills fit and clash, or vet one before you install it
+    Installed(installed::Args),
     /// Rank every skill against a request
     Rank(rank::Args),
     /// Find why one skill misses or misfires, and what to change
@@ -80,6 +83,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Collisions(args) => collisions::run(args),
             Self::Listing(args) => listing::run(args),
+            Self::Installed(args) => installed::run(args),
             Self::Rank(args) => rank::run(args),
             Self::Audit(args) => audit::run(args),
             Self::Compare(args) => compare::run(args),

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod changes;
 pub mod check;
 pub mod compare;
+pub mod installed;
 pub mod listing;
 pub mod markdown;
 pub mod page;

@@ -72,9 +72,13 @@ pub enum FailOn {
 
 impl FailOn {
     pub fn status(self, assessments: &[Assessment]) -> Status {
+        let findings = assessments.iter().flat_map(|assessment| &assessment.findings);
+        self.status_of(findings.map(|finding| finding.severity))
+    }
+
+    pub fn status_of(self, mut severities: impl Iterator<Item = Severity>) -> Status {
         let floor = Severity::WORST_FIRST.get(self as usize);
-        let mut findings = assessments.iter().flat_map(|assessment| &assessment.findings);
-        let met = findings.any(|finding| floor.is_some_and(|floor| finding.severity >= *floor));
+        let met = severities.any(|severity| floor.is_some_and(|floor| severity >= *floor));
         if met { Status::Failed } else { Status::Success }
     }
 }

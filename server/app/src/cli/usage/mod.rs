@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use skill_analysis::transcript::Tally;
+use skill_analysis::Analysis;
+use skill_analysis::transcript::{Tally, Usage};
 
 use self::report::{Files, Report};
 use crate::io::options::{Common, Format, existing};
@@ -50,18 +51,10 @@ fn probability(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let files = files(&args.paths)?;
     let wanted = args.skill.iter().map(String::as_str).collect_vec();
     let (project, named) = Project::with_skills(&args.common, &wanted)?;
     let analysis = &project.analysis;
-    let mut tally = Tally::new(analysis, args.min_probability);
-    let read = read(&files, &args.paths, &mut tally);
-    ensure!(
-        read.transcripts > 0,
-        "no conversation found in {}",
-        args.paths.iter().map(|path| path.display()).join(", ")
-    );
-    let usage = tally.finish();
+    let (usage, read) = tally(analysis, &args.paths, args.min_probability)?;
 
     let is_used = |&id: &usize| usage.skills[id].fired + usage.skills[id].typed > 0;
     let all = project.reported.iter().copied().chain(analysis.ids().filter(is_used));
@@ -87,6 +80,22 @@ pub fn run(args: Args) -> Result<Status> {
         write::save(analysis, &chosen);
     }
     Ok(Status::Success)
+}
+
+/// How often each skill was loaded in the transcripts at `paths`.
+pub fn count_uses(analysis: &Analysis, paths: &[PathBuf]) -> Result<Usage> {
+    Ok(tally(analysis, paths, 1.0)?.0)
+}
+
+fn tally(analysis: &Analysis, paths: &[PathBuf], min_probability: f32) -> Result<(Usage, Files)> {
+    let mut tally = Tally::new(analysis, min_probability);
+    let read = read(&files(paths)?, paths, &mut tally);
+    ensure!(
+        read.transcripts > 0,
+        "no conversation found in {}",
+        paths.iter().map(|path| path.display()).join(", ")
+    );
+    Ok((tally.finish(), read))
 }
 
 /// Each file that `paths` name or hold, once. A subagent's file is read with its session.

@@ -4,6 +4,7 @@ mod earlier;
 mod items;
 mod list;
 mod location;
+mod machine;
 pub mod saved;
 
 use std::path::{Path, PathBuf};
@@ -13,12 +14,13 @@ use crate::io::verdicts;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use skill_analysis::{
-    Analysis, Assessment, Config, Depth, Entry, EntryKind, HostSet, Position, RuleLevel, SkillId,
-    VerdictFile, is_skill_file_name, prose, rules,
+    Analysis, Assessment, Config, Depth, Entry, EntryKind, HostSet, Library, Position, RuleLevel,
+    SkillId, VerdictFile, is_skill_file_name, prose, rules,
 };
 
 use self::list::{List, Listed};
 pub use self::location::{Excerpt, Range};
+pub use self::machine::Machine;
 use crate::io::options::{Common, existing};
 use crate::io::workspace::{self, Workspace};
 use crate::io::{config, model, output};
@@ -60,8 +62,18 @@ impl Sources {
     pub fn require(&self, wanted: impl Fn(&Entry) -> bool) -> Result<()> {
         let folders = self.paths.iter().map(|path| workspace_of(path, &self.root)).unique();
         let folders = folders.map(|folder| folder.display().to_string()).join(", ");
-        ensure!(self.entries.iter().any(wanted), "no SKILL.md found in {folders}");
+        let nor_installed = if self.config.installed { ", and none is installed" } else { "" };
+        ensure!(
+            self.entries.iter().any(wanted) || self.has_only_installed(),
+            "no SKILL.md found in {folders}{nor_installed}"
+        );
         Ok(())
+    }
+
+    /// With no skill of its own, a workspace is reported on by the user's installed ones.
+    fn has_only_installed(&self) -> bool {
+        self.entries.iter().all(|entry| entry.place.read_only)
+            && self.entries.iter().any(Entry::is_installed)
     }
 
     /// As [`find`](Self::find), where having no skills is no error.
@@ -154,8 +166,12 @@ impl Sources {
     /// Scores the skills, with the model if the config wants it and it can be had.
     pub fn score(self, common: &Common) -> Result<Project> {
         let embedder = model::for_command(&self.config, !common.no_cache)?;
-        let covered = self.entries.iter().positions(|entry| self.covers(entry));
-        let (reported, other_files) = covered.partition(|&id| self.entries[id].is_own_skill());
+        let only_installed = self.has_only_installed();
+        let is_covered =
+            |entry: &Entry| self.covers(entry) || (only_installed && entry.is_installed());
+        let covered = self.entries.iter().positions(is_covered);
+        let (reported, other_files) =
+            covered.partition(|&id| self.entries[id].kind() == EntryKind::Skill);
         let verdicts = verdicts::read(&self.root).unwrap_or_else(|error| {
             output::error(format_args!("{error:#}; going on with no verdicts"));
             VerdictFile::default()
@@ -166,6 +182,9 @@ impl Sources {
         let folders = self.paths.iter().map(|path| workspace_of(path, &self.root));
         let folders = folders.unique().collect();
         let analysis = Analysis::new(self.entries, self.config, embedder);
+        if only_installed {
+            note_installed(&analysis);
+        }
         Ok(Project {
             root: self.root,
             analysis: analysis.with_verdicts(Arc::new(verdicts)),
@@ -274,6 +293,21 @@ impl Project {
     /// Whether the results use the embedding model.
     pub fn semantic(&self) -> bool {
         self.analysis.embedder().available()
+    }
+}
+
+/// Findings are about single skills and pairs, so a list that overflows needs a word of its own.
+fn note_installed(library: &Library) {
+    output::note("there are no skills here, so this is about your installed ones");
+    for host in library.installs().hosts_in_use().iter() {
+        if let Some((demand, limit)) = library.listing(host).demand()
+            && demand > limit
+        {
+            output::warning(format_args!(
+                "they ask for {}% of the room in {host}'s list; `installed` says what to switch off",
+                (demand * 100).div_ceil(limit.max(1))
+            ));
+        }
     }
 }
 

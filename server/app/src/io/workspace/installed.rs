@@ -6,6 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
+use skill_analysis::installed::Plugin;
 use skill_analysis::{FoundIn, HOST_FOLDERS, HostFolder, HostSettings, Manifest, PluginStore};
 
 use super::walk::Base;
@@ -21,23 +22,33 @@ pub fn find(root: &Path, settings: &HostSettings) -> (Vec<Base>, Vec<Manifest>) 
             let folder = home.join(name);
             bases.push(Base { folder, origin: FoundIn::Personal(known), shallow: false });
         }
+    }
+    for Plugin { host, id, folder } in plugins(root) {
+        if settings.of(host).plugins.get(&id) == Some(&false) {
+            continue;
+        }
+        let name = id.split('@').next().unwrap_or(&id);
+        manifests.push(Manifest::implied(host, name, &paths::slashed(&folder)));
+        bases.push(Base { folder, origin: FoundIn::InstalledPlugin(host), shallow: false });
+    }
+    bases.retain(|base| base.folder.is_dir());
+    (bases, manifests)
+}
+
+/// Every host's plugins for the project at `root`, whether on or off.
+pub fn plugins(root: &Path) -> Vec<Plugin> {
+    let mut plugins = Vec::new();
+    for &known in HOST_FOLDERS.iter() {
+        let Some(home) = personal_folder(known) else { continue };
         let host = known.owners().main();
-        let plugins = match host.table().plugins.store {
+        let found = match host.table().plugins.store {
             PluginStore::Record => recorded_plugins(&home, root),
             PluginStore::Extensions => subfolders(&home.join("extensions")).map(named).collect(),
             PluginStore::Cache => cached_plugins(&home),
         };
-        for (id, folder) in plugins {
-            if settings.of(host).plugins.get(&id) == Some(&false) {
-                continue;
-            }
-            let name = id.split('@').next().unwrap_or(&id);
-            manifests.push(Manifest::implied(host, name, &paths::slashed(&folder)));
-            bases.push(Base { folder, origin: FoundIn::InstalledPlugin, shallow: false });
-        }
+        plugins.extend(found.into_iter().map(|(id, folder)| Plugin { host, id, folder }));
     }
-    bases.retain(|base| base.folder.is_dir());
-    (bases, manifests)
+    plugins
 }
 
 pub fn personal_folder(host: &HostFolder) -> Option<PathBuf> {

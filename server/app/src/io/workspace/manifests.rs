@@ -32,7 +32,7 @@ pub fn above(base: &Base, root: &Path) -> Vec<PathBuf> {
         base.folder.ancestors().skip(1).enumerate().take_while(|(up, at)| match base.origin {
             FoundIn::Workspace => at.starts_with(root),
             FoundIn::Outside => *up == 0,
-            FoundIn::Personal(_) | FoundIn::InstalledPlugin => false,
+            FoundIn::Personal(_) | FoundIn::InstalledPlugin(_) => false,
         });
     let files = folders.cartesian_product(ManifestKind::all());
     files.map(|((_, at), kind)| at.join(kind.file.path)).filter(|file| file.is_file()).collect()

@@ -25,6 +25,7 @@ use skill_analysis::{
 };
 
 pub use self::filter::SKIPPED as SKIPPED_FOLDERS;
+pub use self::installed::{personal_folder, plugins as installed_plugins};
 pub use self::manifests::kind as manifest_kind;
 pub use self::paths::{find_root, real as real_path};
 use self::read::SKILL_LIMIT;

@@ -183,7 +183,7 @@ impl Scan {
         let order = |path: &SkillPath| {
             let origin = match path.base.origin {
                 FoundIn::Workspace => 0,
-                FoundIn::Personal(_) | FoundIn::InstalledPlugin => 1,
+                FoundIn::Personal(_) | FoundIn::InstalledPlugin(_) => 1,
                 FoundIn::Outside => 2,
             };
             (origin, path.linked)

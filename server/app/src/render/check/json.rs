@@ -6,10 +6,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 use skill_analysis::{
-    Analysis, Assessment, Band, Class, Conflict, Evidence, Finding, Heuristics, Level, Mode,
-    RuleId, Severity, SkillId, rounded,
+    Analysis, Assessment, Band, Class, Conflict, EntryKind, Evidence, Finding, Heuristics, Level,
+    Mode, RuleId, Severity, SkillId, rounded,
 };
 
+use super::shown::meets_installed;
 use crate::io::output::JSON_VERSION;
 use crate::io::project::{Project, Range};
 use crate::render::changes::Since;
@@ -74,6 +75,9 @@ struct Diagnostic<'a> {
     message: &'a str,
     range: Range,
     related: Vec<Related<'a>>,
+    /// It is between one of the workspace's skills and one of the user's installed ones.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    installed: bool,
 }
 
 #[derive(Serialize)]
@@ -92,7 +96,8 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|finding| Diagnostic::new(project, assessment.id, finding))
         });
-        let skills = assessments.iter().filter(|it| analysis.entry(it.id).is_own_skill());
+        let skills =
+            assessments.iter().filter(|it| analysis.entry(it.id).kind() == EntryKind::Skill);
         Self {
             version: JSON_VERSION,
             semantic: project.semantic(),
@@ -197,6 +202,7 @@ impl<'a> Diagnostic<'a> {
             message: &finding.message,
             range: project.range(id, &finding.span),
             related: related.collect(),
+            installed: meets_installed(analysis, id, finding),
         }
     }
 }

@@ -1,13 +1,20 @@
 //! The findings as people are shown them: once, however many copies a skill has.
 
 use itertools::Itertools;
-use skill_analysis::{Analysis, Assessment, Finding, SkillId};
+use skill_analysis::{Analysis, Assessment, Entry, Finding, SkillId};
 
 /// A finding, and how many further copies of its skill have it too.
 pub struct Shown<'a> {
     pub id: SkillId,
     pub finding: &'a Finding,
     pub copies: usize,
+}
+
+/// Whether a finding on one of the workspace's skills is about one of the user's installed ones.
+pub fn meets_installed(analysis: &Analysis, id: SkillId, finding: &Finding) -> bool {
+    let winner = finding.related.first().map(|related| related.skill);
+    let other = finding.rival.or(winner).map(|other| analysis.entry(other));
+    !analysis.entry(id).is_installed() && other.is_some_and(Entry::is_installed)
 }
 
 /// Each finding once, on the first copy that has it, in path order.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use skill_analysis::prose::{and_list, count};
 use skill_analysis::{Assessment, Context, EntryKind, FixKind, Severity};
 
-use super::shown::{Shown, fold_copies};
+use super::shown::{Shown, fold_copies, meets_installed};
 use crate::io::output::{BOLD, DIM, PREDICTION, plain, severity_style};
 use crate::io::project::{Excerpt, Project};
 
@@ -21,8 +21,17 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
     let shown: Vec<&Shown> =
         findings.iter().filter(|shown| all || shown.finding.severity > Severity::Low).collect();
     let name_fixes = shown.len() <= FIXES_NAMED_UP_TO;
-    let mut text: String =
-        shown.par_iter().map(|shown| snippet(project, shown, name_fixes) + "\n\n").collect();
+    let snippets = |shown: &[&Shown]| -> String {
+        shown.par_iter().map(|shown| snippet(project, shown, name_fixes) + "\n\n").collect()
+    };
+    let (with_installed, own): (Vec<&Shown>, Vec<_>) =
+        shown.iter().partition(|shown| meets_installed(analysis, shown.id, shown.finding));
+    let mut text = snippets(&own);
+    if !with_installed.is_empty() {
+        text +=
+            &format!("{BOLD}With your installed skills, which others may not have:{BOLD:#}\n\n");
+        text += &snippets(&with_installed);
+    }
 
     let counts = Severity::WORST_FIRST.into_iter().filter_map(|severity| {
         let number = findings.iter().filter(|shown| shown.finding.severity == severity).count();

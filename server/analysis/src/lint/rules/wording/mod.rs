@@ -1,7 +1,7 @@
 //! What a description says.
 
 mod broken_reference;
-mod generic_trigger;
+pub mod generic_trigger;
 mod triggers_in_body;
 mod unfilled_blank;
 mod unknown_handoff;

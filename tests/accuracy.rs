@@ -42,6 +42,8 @@ struct Case {
     expect: Expect,
     #[serde(default)]
     needs_model: bool,
+    #[serde(default)]
+    alone: bool,
     skills: BTreeMap<String, String>,
 }
 
@@ -83,7 +85,7 @@ fn check_pairs(mode: &str) {
     let mut faults = Vec::new();
     for case in cases.pair.iter().filter(|case| mode != "off" || !case.needs_model) {
         let names: [String; 2] = case.skills.keys().cloned().collect_array().unwrap();
-        for bystanders in [&[][..], &BYSTANDERS] {
+        for bystanders in [&[][..], &BYSTANDERS].into_iter().take(if case.alone { 1 } else { 2 }) {
             let sandbox = Sandbox::with_skills(bystanders);
             for (name, description) in &case.skills {
                 sandbox.skill(name, description);

@@ -206,7 +206,8 @@ fn skills_of_two_nested_projects_are_no_rivals() {
         let sandbox = Sandbox::new();
         sandbox.write("web/.claude/skills/tides/SKILL.md", skill_text("tides", TIDES));
         sandbox.write(format!("{second}.claude/skills/ebb/SKILL.md"), skill_text("ebb", TIDES));
-        diagnostics(&sandbox.json(&["check"]), "overlap").len()
+        let report = sandbox.json(&["check"]);
+        diagnostics(&report, "overlap").iter().filter(|found| found["severity"] != "low").count()
     };
     assert_eq!(["api/", ""].map(overlaps), [0, 2]);
 }

@@ -6,8 +6,10 @@
 
 usage: make_table.py DATA OUT_FILE
 
-Each token gets the vector that MiniLM gives it alone. The vectors are then tuned so that the
-requests in DATA/requests.jsonl find their own skill among its neighbours in DATA/distinct.
+Each token starts with the vector that MiniLM gives it alone. The vectors are then tuned twice, on
+the skills in DATA/distinct: so that a phrase's sum is near MiniLM's vector for the phrase, and so
+that the requests in DATA/requests.jsonl find their own skill among its neighbours.
+
 Libraries in DATA/routing are left out: the router is fitted on those, and would trust a table too
 much that had seen them. server/embedding/src/table.rs describes the file,
 and must split text in the same way.
@@ -21,6 +23,7 @@ import struct
 import sys
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +41,9 @@ TOKEN_BYTES = 20
 
 # A word that MiniLM splits gets a row of its own if this many libraries use it.
 LIBRARIES_FOR_A_ROW = 2
-PASSES = 3
+PHRASES_OF_A_LIBRARY = 4000
+PHRASE_PASSES = 3
+BATCH_PHRASES = 256
 BATCH_SKILLS = 32
 LONGEST_TEXT = 128
 
@@ -47,6 +52,7 @@ LONGEST_TEXT = 128
 class Skill:
     words: list[str]
     requests: list[list[str]]
+    phrases: list[str]
 
 
 Libraries = dict[str, list[Skill]]
@@ -59,6 +65,13 @@ def words_of(text: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", plain) if word.isascii()][:LONGEST_TEXT]
 
 
+def phrases_of(text: str) -> list[str]:
+    """The short sentences, headings and list items of a skill, outside its code."""
+    prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+    pieces = map(words_of, re.split(r"[.:;|]\s|\n", prose))
+    return [" ".join(words) for words in pieces if 3 <= len(words) <= 10]
+
+
 def read_libraries(data: Path) -> Libraries:
     libraries: Libraries = defaultdict(list)
     for line in (data / "requests.jsonl").read_text(encoding="utf8").splitlines():
@@ -67,24 +80,50 @@ def read_libraries(data: Path) -> Libraries:
             continue
         file = data / "distinct" / row["library"] / row["skill"] / "SKILL.md"
         try:
-            fields = next(yaml.safe_load_all(file.read_text(encoding="utf8").split("\n---")[0]))
+            text = file.read_text(encoding="utf8")
+            fields = next(yaml.safe_load_all(text.split("\n---")[0]))
             words = words_of(f"{row['skill']} {fields['description']}")
         except (OSError, yaml.YAMLError, KeyError, TypeError) as error:
             print(f"{file} is left out: {type(error).__name__}", file=sys.stderr)
             continue
         requests = [words for words in map(words_of, row["requests"]) if words]
         if words and requests:
-            libraries[row["library"]].append(Skill(words, requests))
+            libraries[row["library"]].append(Skill(words, requests, phrases_of(text)))
     return libraries
 
 
-def distil(libraries: Libraries) -> tuple[list[str], Tensor]:
-    """The table's tokens in order, and MiniLM's vector for each. `##` marks a word's later part."""
-    tokenizer = AutoTokenizer.from_pretrained(SOURCE, revision=REVISION)
-    model = AutoModel.from_pretrained(SOURCE, revision=REVISION).eval()
-    pieces = {
+class MiniLM:
+    def __init__(self) -> None:
+        self.tokenizer = AutoTokenizer.from_pretrained(SOURCE, revision=REVISION)
+        self.model = AutoModel.from_pretrained(SOURCE, revision=REVISION).eval()
+
+    def split(self, text: str) -> list[int]:
+        ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False)
+        return ids
+
+    def embed(self, texts: list[list[int]]) -> Tensor:
+        """A direction for each row of token ids, less what they all have in common."""
+        rows_by_length = defaultdict(list)
+        for row, ids in enumerate(texts):
+            rows_by_length[len(ids)].append(row)
+        first = self.tokenizer.cls_token_id
+        last = self.tokenizer.sep_token_id
+        vectors = torch.zeros(len(texts), DIMENSIONS)
+        for rows in rows_by_length.values():
+            for start in range(0, len(rows), BATCH_PHRASES):
+                batch = rows[start : start + BATCH_PHRASES]
+                inputs = torch.tensor([[first, *texts[row], last] for row in batch])
+                with torch.no_grad():
+                    vectors[batch] = self.model(inputs).last_hidden_state.mean(dim=1)
+        vectors = functional.normalize(vectors)
+        return functional.normalize(vectors - vectors.mean(dim=0))
+
+
+def vocabulary(source: MiniLM, libraries: Libraries) -> dict[str, list[int]]:
+    """The table's tokens in order, with MiniLM's ids for each. `##` marks a word's later part."""
+    ids = {
         token: [number]
-        for token, number in tokenizer.get_vocab().items()
+        for token, number in source.tokenizer.get_vocab().items()
         if re.fullmatch(r"(##)?[a-z0-9]+", token)
     }
     users: Counter[str] = Counter()
@@ -92,25 +131,9 @@ def distil(libraries: Libraries) -> tuple[list[str], Tensor]:
         texts = (text for skill in skills for text in [skill.words, *skill.requests])
         users.update({word for text in texts for word in text})
     for word, count in users.items():
-        if count >= LIBRARIES_FOR_A_ROW and word not in pieces:
-            pieces[word] = tokenizer.encode(word, add_special_tokens=False)
-    tokens = sorted(token for token in pieces if len(token) <= TOKEN_BYTES)
-
-    rows_by_length = defaultdict(list)
-    for row, token in enumerate(tokens):
-        rows_by_length[len(pieces[token])].append(row)
-    vectors = torch.zeros(len(tokens), DIMENSIONS)
-    for rows in rows_by_length.values():
-        for start in range(0, len(rows), 512):
-            batch = rows[start : start + 512]
-            ids = [
-                [tokenizer.cls_token_id, *pieces[tokens[row]], tokenizer.sep_token_id]
-                for row in batch
-            ]
-            with torch.no_grad():
-                vectors[batch] = model(torch.tensor(ids)).last_hidden_state.mean(dim=1)
-    vectors = functional.normalize(vectors)
-    return tokens, functional.normalize(vectors - vectors.mean(dim=0))
+        if count >= LIBRARIES_FOR_A_ROW and word not in ids:
+            ids[word] = source.split(word)
+    return {token: ids[token] for token in sorted(ids) if len(token) <= TOKEN_BYTES}
 
 
 class Table(nn.Module):
@@ -183,20 +206,36 @@ def batches(libraries: Libraries) -> list[list[Skill]]:
     return random.sample(found, len(found))
 
 
-def tune(table: Table, libraries: Libraries, passes: int) -> None:
+def descend(table: Table, losses: Iterator[Tensor], rate: float) -> None:
     shared = [{"params": [table.log_weights], "lr": 1e-2}, {"params": [table.mix], "lr": 3e-4}]
-    optimisers = [torch.optim.SparseAdam([table.vectors.weight], lr=2e-3), torch.optim.Adam(shared)]
-    for _ in range(passes):
-        for skills in batches(libraries):
-            requests = [request for skill in skills for request in skill.requests]
-            owners = torch.tensor([at for at, skill in enumerate(skills) for _ in skill.requests])
-            pooled, aligned = table.compare(requests, [skill.words for skill in skills])
-            loss = functional.cross_entropy(15 * pooled, owners)
-            loss += functional.cross_entropy(30 * aligned, owners)
-            table.zero_grad()
-            loss.backward()
-            for optimiser in optimisers:
-                optimiser.step()
+    optimisers = [torch.optim.SparseAdam([table.vectors.weight], lr=rate), torch.optim.Adam(shared)]
+    for loss in losses:
+        table.zero_grad()
+        loss.backward()
+        for optimiser in optimisers:
+            optimiser.step()
+
+
+def phrase_losses(table: Table, source: MiniLM, libraries: Libraries) -> Iterator[Tensor]:
+    phrases: list[str] = []
+    for skills in libraries.values():
+        own = sorted({phrase for skill in skills for phrase in skill.phrases})
+        phrases += random.sample(own, min(len(own), PHRASES_OF_A_LIBRARY))
+    targets = source.embed([source.split(phrase) for phrase in phrases])
+    for _ in range(PHRASE_PASSES):
+        for batch in torch.randperm(len(phrases)).split(BATCH_PHRASES):
+            words, counts = table.embed_texts([phrases[at].split() for at in batch])
+            yield 1 - functional.cosine_similarity(counts @ words, targets[batch]).mean()
+
+
+def request_losses(table: Table, libraries: Libraries) -> Iterator[Tensor]:
+    """One pass. More of them route no better, and lose paraphrases."""
+    for skills in batches(libraries):
+        requests = [request for skill in skills for request in skill.requests]
+        owners = torch.tensor([at for at, skill in enumerate(skills) for _ in skill.requests])
+        pooled, aligned = table.compare(requests, [skill.words for skill in skills])
+        loss = functional.cross_entropy(15 * pooled, owners)
+        yield loss + functional.cross_entropy(30 * aligned, owners)
 
 
 def pack(tokens: list[str], table: Table) -> bytes:
@@ -221,9 +260,12 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     libraries = read_libraries(Path(sys.argv[1]))
-    tokens, vectors = distil(libraries)
-    table = Table(tokens, vectors, libraries)
-    tune(table, libraries, PASSES)
+    source = MiniLM()
+    ids = vocabulary(source, libraries)
+    tokens = list(ids)
+    table = Table(tokens, source.embed(list(ids.values())), libraries)
+    descend(table, phrase_losses(table, source, libraries), rate=3e-3)
+    descend(table, request_losses(table, libraries), rate=2e-3)
     Path(sys.argv[2]).write_bytes(pack(tokens, table))
 
 

@@ -50,5 +50,7 @@ fn without_action_literals_a_fix_is_a_command() {
     let (_sandbox, mut editor) = start(json!({"workspace": workspace}));
     let fix = super::action(&mut editor, REVIEW, "description", "exclude it in security-audit");
     editor.request("workspace/executeCommand", fix);
-    editor.until(|editor| editor.diagnostics(REVIEW, "overlap").is_empty());
+    editor.until(|editor| {
+        editor.diagnostics(REVIEW, "overlap").iter().all(|found| found["severity"] == 4)
+    });
 }

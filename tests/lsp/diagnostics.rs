@@ -32,7 +32,8 @@ fn one_fix_clears_both_files_with_and_without_the_model() {
         let fix = action(&mut editor, REVIEW, &squiggled, "exclude it in security-audit");
         editor.apply(&fix["edit"]);
         editor.settle();
-        assert_eq!(overlaps(&editor), [0, 0]);
+        let left = [REVIEW, AUDIT].map(|path| editor.diagnostics(path, "overlap")).concat();
+        assert!(left.iter().all(|found| found["severity"] == 4), "more than hints: {left:?}");
         assert!(editor.text(AUDIT).contains("pr-review)"));
     }
 }

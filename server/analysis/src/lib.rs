@@ -51,7 +51,7 @@ pub use predict::conflict::{Band, Class, Conflict};
 pub use predict::embedding::{Embedder, Embedding, NoModel, Vector};
 pub use predict::trials::{FIRES, Trial, try_requests};
 pub use predict::{
-    Analysis, Collision, Evidence, Explanation, Pair, Predictor, Query, Route, rarity,
+    Analysis, Collision, Evidence, Explanation, Pair, Predictor, Query, Route, Shape, rarity,
 };
 pub use syntax::frontmatter::Frontmatter;
 pub use syntax::skill::{MAX_BYTES as MAX_SKILL_BYTES, Skill};

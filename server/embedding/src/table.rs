@@ -137,6 +137,6 @@ mod tests {
     #[test]
     fn the_bits_are_the_same_everywhere() {
         let bytes = embed("Restart the Kubernetes pods, then reindex.").to_bytes();
-        assert_eq!(xxh3_64(&bytes), 7_859_648_337_434_608_310);
+        assert_eq!(xxh3_64(&bytes), 2_083_032_201_904_782_050);
     }
 }

@@ -14,15 +14,17 @@ use crate::lint::fixes::ownership::{self, Choice};
 use crate::predict::conflict::{Band, Class, Conflict};
 use crate::predict::{Analysis, trials};
 use crate::syntax::description::TriggerKind;
-use crate::syntax::skill::Skill;
 
 /// How many of each skill's requests are searched for the most ambiguous one.
 const CANDIDATES: usize = 24;
 
+/// The least probability with both skills at which a request is ambiguous.
+const A_CHANCE: f32 = 0.1;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Resolution {
     pub conflict: Conflict,
-    /// Absent when neither skill names a request.
+    /// Absent when no request of either has a chance with both.
     pub ambiguous: Option<Ambiguous>,
     /// Absent when the pair passes, and there is nothing to resolve.
     pub strategy: Option<Strategy>,
@@ -82,7 +84,7 @@ impl Resolution {
     /// With an `owner`, that skill keeps what is contested.
     pub fn keeping(analysis: &Analysis, a: SkillId, b: SkillId, owner: Option<SkillId>) -> Self {
         let conflict = Conflict::new(analysis, a, b);
-        let names = [a, b].map(|id| &analysis.skill(id).name);
+        let names = [a, b].map(|id| analysis.label(id));
         let unresolved = |strategy, advice: String| Self {
             conflict: conflict.clone(),
             ambiguous: most_ambiguous(analysis, a, b),
@@ -174,13 +176,14 @@ fn most_ambiguous(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Ambiguo
         let weight = if text::word_count(&found.query) > 1 { 1.0 } else { 0.5 };
         weight * found.probabilities[0].min(found.probabilities[1])
     };
-    both.min_by(|x, y| doubt(y).total_cmp(&doubt(x)))
+    let contested = both.filter(|found| found.probabilities.iter().all(|&own| own >= A_CHANCE));
+    contested.min_by(|x, y| doubt(y).total_cmp(&doubt(x)))
 }
 
 /// "`a` keep "this"".
 fn keeps(analysis: &Analysis, choice: &Choice) -> String {
     let phrases = and_list(choice.phrases.iter().map(|phrase| quote(phrase)));
-    format!("`{}` keep {phrases}", analysis.skill(choice.owner).name)
+    format!("`{}` keep {phrases}", analysis.label(choice.owner))
 }
 
 /// What the author must write, when the descriptions hold no wording that helps.
@@ -192,11 +195,11 @@ fn by_hand(analysis: &Analysis, a: SkillId, b: SkillId, owner: Option<SkillId>) 
     }
     let is_first_owner = owner.map_or(analysis.hands_off(a, b), |owner| owner == a);
     let (from, to) = if is_first_owner { (b, a) } else { (a, b) };
-    let [from, to]: [&Skill; 2] = [from, to].map(|id| analysis.skill(id));
     format!(
-        "No whole phrase of theirs can be handed over. Name what only `{to}` \
-         does, and add it to `{}`: \"Do NOT activate for: … (use {to}).\"",
-        from.name,
-        to = to.name
+        "No whole phrase of theirs can be handed over. Name what only `{}` \
+         does, and add it to `{}`: \"Do NOT activate for: … (use {}).\"",
+        analysis.label(to),
+        analysis.label(from),
+        analysis.skill(to).name
     )
 }

@@ -10,6 +10,7 @@ pub mod config;
 mod copies;
 mod entry;
 mod installs;
+mod labels;
 mod layout;
 mod listing;
 pub mod manifest;

@@ -12,6 +12,9 @@ use super::{Entry, EntryKind, Installs, SkillId};
 use crate::base::text;
 use crate::syntax::skill::Skill;
 
+/// A body of more tokens than this does something of its own.
+const WRAPPER_TOKENS: usize = 150;
+
 /// An immutable set of skills, cheap to clone. [`Library::with`] lays a few changed skills over
 /// it, and keeps its install sets.
 #[derive(Clone)]
@@ -153,6 +156,14 @@ impl Library {
             .iter()
             .filter_map(|handoff| self.resolve(from, &handoff.target));
         targets.map(|target| self.standing_copy(target)).contains(&self.standing_copy(to))
+    }
+
+    /// Whether the body of `wrapper` does no more than start `other`.
+    pub fn wraps(&self, wrapper: SkillId, other: SkillId) -> bool {
+        let body = &self.skill(wrapper).body;
+        let [call] = &body.calls[..] else { return false };
+        let called = self.resolve(wrapper, &call.text).map(|id| self.standing_copy(id));
+        body.tokens <= WRAPPER_TOKENS && called == Some(self.standing_copy(other))
     }
 
     /// A skill's triggers, normalised, in the order of its parts, up to where its host cuts them.

@@ -1,5 +1,6 @@
 //! One skill in its library: what rules, fixes and reports ask about it, each worked out once.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use crate::base::span::Edit;
@@ -107,6 +108,12 @@ impl<'a> Context<'a> {
         is_namesake || are_apart || self.accepts(rival) || self.silences(rule, Some(rival))
     }
 
+    /// What a message calls a skill. See [`Library::label`](crate::library::Library::label).
+    pub fn label_of(&self, id: SkillId) -> Cow<'a, str> {
+        self.analysis.label(id)
+    }
+
+    /// The bare name, as a description or the config would give it.
     pub fn name_of(&self, id: SkillId) -> &'a str {
         &self.analysis.skill(id).name
     }

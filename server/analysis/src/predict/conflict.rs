@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::severity::Severity;
-use crate::library::SkillId;
 use crate::library::config::{Bands, Profile};
-use crate::predict::{Analysis, Pair};
+use crate::library::{EntryKind, SkillId};
+use crate::predict::{Analysis, Pair, Shape};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Conflict {
@@ -20,7 +20,8 @@ pub struct Conflict {
     pub class: Option<Class>,
     /// Whether the two meet only where two plugins are both installed.
     pub needs_both_plugins: bool,
-    /// Whether it is only a hint: most pairs in the lower half of the warn band are harmless.
+    /// Whether it is only a hint: it has no request or phrases to show, or it is in the lower half
+    /// of the warn band, where most pairs are harmless.
     pub is_faint: bool,
 }
 
@@ -44,26 +45,36 @@ pub enum Class {
 
 impl Conflict {
     pub fn new(analysis: &Analysis, a: SkillId, b: SkillId) -> Self {
-        let pair = analysis.predictor().pair(a, b);
+        Self::of(analysis, a, b, analysis.predictor().pair(a, b))
+    }
+
+    pub(crate) fn of(analysis: &Analysis, a: SkillId, b: SkillId, pair: Pair) -> Self {
         let bands = &analysis.config().bands;
         let band = Band::of(pair.overlap, bands);
         let passed = bands.collision.iter().filter(|&&floor| pair.collision.score >= floor).count();
         let collision_band = Severity::WORST_FIRST[3 - passed];
-        let class = (band >= Band::Fail).then_some(if pair.same_intent {
+        let class = (band >= Band::Fail).then_some(if pair.is_duplicate() {
             Class::Duplicate
         } else {
             Class::Overlap
         });
         let needs_both_plugins = analysis.installs().needs_both_plugins(a, b);
-        let is_faint = analysis.config().profile == Profile::Recommended
+        let is_slight = analysis.config().profile == Profile::Recommended
             && pair.overlap <= bands.overlap[0].midpoint(bands.overlap[1]);
+        // A built-in's text is only a summary, too rough to be matched by its meaning alone.
+        let is_guess = pair.shared_keywords.is_empty()
+            && [a, b].iter().any(|&id| analysis.entry(id).kind() == EntryKind::BuiltIn);
+        let has_nothing_to_show = pair.request.is_none() && (pair.phrases.is_none() || is_guess);
+        let is_faint = is_slight || has_nothing_to_show;
         Self { a, b, pair, band, collision_band, class, needs_both_plugins, is_faint }
     }
 
     pub fn severity(&self) -> Severity {
         let severity = match self.band {
             Band::Pass => Severity::Low,
-            Band::Warn if self.is_faint => Severity::Low,
+            _ if self.is_faint => Severity::Low,
+            // Whichever of the two loads, the same work is done.
+            _ if matches!(self.pair.shape, Some(Shape::Wrapper(_))) => Severity::Medium,
             Band::Warn => Severity::Medium,
             Band::Fail => Severity::High,
             Band::Critical => Severity::Critical,

@@ -11,7 +11,7 @@ pub mod trials;
 mod verdicts;
 
 pub use self::analysis::Analysis;
-pub use self::local::{Collision, Explanation, Pair, Query, Route, rarity};
+pub use self::local::{Collision, Explanation, Pair, Query, Route, Shape, rarity};
 pub use self::verdicts::VerdictState;
 use crate::library::SkillId;
 pub use crate::syntax::verdicts::Evidence;

@@ -63,7 +63,7 @@ impl Trial {
     /// What happens, to follow the request in a sentence: "goes to `x` (judged)".
     pub fn outcome(&self, analysis: &Analysis) -> String {
         let own = percent(self.probability);
-        let winner = self.lost_to().map(|rival| (&analysis.skill(rival.skill).name, rival));
+        let winner = self.lost_to().map(|rival| (analysis.label(rival.skill), rival));
         let evidence = self.evidence;
         match (winner, evidence) {
             _ if self.is_excluded => "is quoted by one of this skill's own exclusions".into(),

@@ -4,10 +4,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
-use skill_analysis::prose::count;
+use skill_analysis::prose::{count, quote};
 use skill_analysis::report::advice::Advice;
 use skill_analysis::report::{self, contests};
 use skill_analysis::{Analysis, Band, Class, Conflict, SkillId};
@@ -15,9 +14,6 @@ use skill_analysis::{Analysis, Band, Class, Conflict, SkillId};
 use crate::io::options::{Common, Format};
 use crate::io::output::{self, BAD, BOLD, DIM, JSON_VERSION, PREDICTION, Status, WARN, plain};
 use crate::io::project::Project;
-
-/// How many shared keywords the text shows.
-const KEYWORDS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +38,8 @@ struct Collision<'a> {
     skill_a: String,
     skill_b: String,
     classification: Class,
+    request: Option<String>,
+    phrases: Option<[String; 2]>,
     shared_keywords: Vec<String>,
     note: String,
     overlap: u8,
@@ -74,7 +72,7 @@ fn collision(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Collision<'_
     let conflict = Conflict::new(analysis, a, b);
     let [skill_a, skill_b] = [a, b].map(|id| match &analysis.entry(id).place.plugin {
         Some(plugin) => format!("{plugin}/{}", analysis.skill(id).name),
-        None => analysis.skill(id).name.clone(),
+        None => analysis.label(id).into_owned(),
     });
     let Advice { action, reason, .. } = Advice::new(analysis, &conflict);
     let plugins =
@@ -83,6 +81,8 @@ fn collision(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Collision<'_
         skill_a,
         skill_b,
         classification: conflict.class?,
+        request: conflict.pair.request,
+        phrases: conflict.pair.phrases.map(|phrases| phrases.map(|phrase| phrase.text)),
         shared_keywords: conflict.pair.shared_keywords,
         note: format!("{action}: {reason}{plugins}"),
         overlap: conflict.pair.overlap,
@@ -102,9 +102,12 @@ fn text(result: &Collisions<'_>) -> Result<String> {
             text,
             "{style}{classification}{style:#} {BOLD}{a}{BOLD:#} and {BOLD}{b}{BOLD:#} (overlap {overlap})"
         )?;
-        if !found.shared_keywords.is_empty() {
-            let words = found.shared_keywords.iter().take(KEYWORDS).join(", ");
-            writeln!(text, "  Shared: {}", plain(&words))?;
+        match (&found.request, &found.phrases) {
+            (Some(request), _) => writeln!(text, "  Both claim {}.", plain(&quote(request)))?,
+            (None, Some([a, b])) => {
+                writeln!(text, "  {} clashes with {}.", plain(&quote(a)), plain(&quote(b)))?;
+            }
+            (None, None) => {}
         }
         writeln!(text, "  {note}\n")?;
     }

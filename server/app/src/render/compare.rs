@@ -1,9 +1,11 @@
 //! The conflict between two skills, as it is shown.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use skill_analysis::compare::{Ambiguous, Resolution, Strategy};
 use skill_analysis::prose::{and_list, percent, quote};
-use skill_analysis::{Analysis, Band, Class, Collision, Evidence, Severity};
+use skill_analysis::{Analysis, Band, Class, Collision, Evidence, Severity, Shape};
 
 use crate::render::page::Page;
 
@@ -15,7 +17,7 @@ const KEYWORDS_SHOWN: usize = 10;
 pub struct Comparison<'a> {
     a: &'a str,
     b: &'a str,
-    pub names: [&'a str; 2],
+    pub names: [Cow<'a, str>; 2],
     overlap: u8,
     evidence: Evidence,
     band: Band,
@@ -23,6 +25,9 @@ pub struct Comparison<'a> {
     collision: f32,
     collision_band: Severity,
     collision_parts: Collision,
+    shape: Option<Shape>,
+    request: Option<&'a str>,
+    phrases: Option<[&'a str; 2]>,
     shared_triggers: &'a [String],
     shared_keywords: &'a [String],
     reasons: &'a [String],
@@ -59,7 +64,7 @@ impl<'a> Comparison<'a> {
         Self {
             a: &analysis.entry(conflict.a).path,
             b: &analysis.entry(conflict.b).path,
-            names: [conflict.a, conflict.b].map(|id| analysis.skill(id).name.as_str()),
+            names: [conflict.a, conflict.b].map(|id| analysis.label(id)),
             overlap: pair.overlap,
             evidence: pair.evidence,
             band: conflict.band,
@@ -67,6 +72,9 @@ impl<'a> Comparison<'a> {
             collision: pair.collision.score,
             collision_band: conflict.collision_band,
             collision_parts: pair.collision,
+            shape: pair.shape,
+            request: pair.request.as_deref(),
+            phrases: pair.phrases.as_ref().map(|both| both.each_ref().map(|it| it.text.as_str())),
             shared_triggers: &pair.shared_triggers,
             shared_keywords: &pair.shared_keywords,
             reasons: &pair.reasons,
@@ -83,7 +91,7 @@ impl<'a> Comparison<'a> {
         let class = self.class.map(|class| format!(", {class}")).unwrap_or_default();
         let Collision { score, cosine, triggers, keywords } = self.collision_parts;
         let ambiguous = self.ambiguous_query.map(|Ambiguous { query, origin, probabilities }| {
-            let [a, b] = self.names;
+            let [a, b] = &self.names;
             let [first, second] = probabilities.map(percent);
             format!("\"{query}\" ({origin}): {a} {first}, {b} {second}")
         });

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -18,7 +21,7 @@ const LONGEST_WORD: usize = 64;
 /// How many stems each thread remembers.
 const STEMS_KEPT: usize = 14_000;
 
-/// A word, or in Chinese, Japanese and Korean a pair of characters. Pairs overlap.
+/// A word. A Korean one is without its particle or ending.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
     pub span: Span,
@@ -30,14 +33,22 @@ pub struct Word {
 /// The words of `text`, in order.
 pub fn words(text: &str, language: Language) -> Vec<Word> {
     let mut words = Vec::with_capacity(text.len() / 6);
-    for (span, script) in runs(text) {
+    // A Japanese word may start in Han and end in Hiragana.
+    let is_mixed = |script| matches!(script, Script::Han | Script::Hiragana);
+    let runs = runs(text).coalesce(|first, next| {
+        if first.0.end == next.0.start && is_mixed(first.1) && is_mixed(next.1) {
+            Ok((first.0.start..next.0.end, Script::Han))
+        } else {
+            Err((first, next))
+        }
+    });
+    for (span, script) in runs {
         match script {
-            Script::Han => push_han(text, span, &mut words),
-            Script::Hangul => push_hangul(text, span, &mut words),
-            Script::Hiragana | Script::Katakana => {
+            Script::Han | Script::Hiragana => push_unspaced(text, span, &mut words),
+            Script::Hangul => words.push(hangul_word(text, span)),
+            Script::Katakana => {
                 let stem = fold(&text[span.clone()]).trim_end_matches('ー').to_owned();
-                let stop = script == Script::Hiragana || stem.is_empty();
-                words.push(Word { span, stem, stop });
+                words.push(Word { span, stop: stem.is_empty(), stem });
             }
             _ => push_spaced(text, span, language, &mut words),
         }
@@ -191,44 +202,30 @@ fn push_spaced(text: &str, mut span: Span, language: Language, words: &mut Vec<W
     words.push(Word { span, stem, stop });
 }
 
-fn push_han(text: &str, span: Span, words: &mut Vec<Word>) {
-    let mut start = span.start;
-    for (i, c) in text[span.clone()].char_indices() {
-        let character = span.start + i..span.start + i + c.len_utf8();
-        if CJK_STOP_WORDS.contains(&text[character.clone()]) {
-            push_pairs(text, start..character.start, words);
-            start = character.end;
-            words.push(Word { span: character, stem: c.to_string(), stop: true });
-        }
+/// Cuts Chinese or Japanese by a dictionary. Hiragana is grammar, so it is left out of a stem.
+fn push_unspaced(text: &str, run: Span, words: &mut Vec<Word>) {
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+    for (start, end) in SEGMENTER.segment_str(&text[run.clone()]).tuple_windows() {
+        let span = run.start + start..run.start + end;
+        let written = &text[span.clone()];
+        let han: String = written.chars().filter(|&c| Script::of(c) == Some(Script::Han)).collect();
+        let stop = han.is_empty() || CJK_STOP_WORDS.contains(han.as_str());
+        words.push(Word { span, stem: if stop { written.to_owned() } else { han }, stop });
     }
-    push_pairs(text, start..span.end, words);
 }
 
-fn push_hangul(text: &str, span: Span, words: &mut Vec<Word>) {
+fn hangul_word(text: &str, mut span: Span) -> Word {
     let word = fold(&text[span.clone()]);
     let root = KOREAN_ENDINGS
         .iter()
         .find_map(|ending| word.strip_suffix(ending).filter(|root| root.chars().count() >= 2))
         .unwrap_or(&word);
+    // Decomposed syllables keep the whole word's span.
     if text[span.clone()].starts_with(root) {
-        push_pairs(text, span.start..span.start + root.len(), words);
-    } else {
-        // Decomposed syllables: each pair takes the whole word's span.
-        let first = words.len();
-        push_pairs(root, 0..root.len(), words);
-        words[first..].iter_mut().for_each(|word| word.span = span.clone());
+        span.end = span.start + root.len();
     }
-}
-
-/// Each pair of neighbouring characters, or a lone character.
-fn push_pairs(text: &str, span: Span, words: &mut Vec<Word>) {
-    let starts = text[span.clone()].char_indices().map(|(i, _)| span.start + i);
-    let edges: Vec<usize> = starts.chain([span.end]).collect();
-    for window in edges.windows(edges.len().clamp(2, 3)) {
-        let span = window[0]..window[window.len() - 1];
-        let stem = &text[span.clone()];
-        words.push(Word { stop: CJK_STOP_WORDS.contains(stem), stem: stem.to_owned(), span });
-    }
+    Word { span, stem: root.to_owned(), stop: CJK_STOP_WORDS.contains(root) }
 }
 
 #[cfg(test)]
@@ -254,10 +251,21 @@ mod tests {
 
     #[test]
     fn segments_unspaced_scripts() {
-        assert_eq!(stems("查询火车的票价"), "查询 询火 火车 票价");
+        assert_eq!(stems("查询火车的时间"), "查询 火车 时间");
         assert_eq!(stems("サーバーの在庫をAPIで調べる"), "サーバ 在庫 api 調");
         assert_eq!(stems("재고를 정리합니다"), "재고 정리");
         assert_eq!(stems(&"재고를 정리합니다".nfd().collect::<String>()), "재고 정리");
+    }
+
+    #[test]
+    fn chinese_japanese_and_korean_words_are_whole() {
+        let shown = |text: &str| {
+            let words = words(text, language(text)).into_iter().filter(|word| !word.stop);
+            words.map(|word| &text[word.span]).join(" ")
+        };
+        assert_eq!(shown("整理会议记录"), "整理 会议 记录");
+        assert_eq!(shown("時刻表を調べる"), "時刻表 調べる");
+        assert_eq!(shown("데이터베이스를 정리합니다"), "데이터베이스 정리");
     }
 
     #[test]

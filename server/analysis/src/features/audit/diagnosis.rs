@@ -70,7 +70,7 @@ pub(super) fn failure(
         (mode, worst_trial(cx, mode)?.summary(cx.analysis))
     } else if let Some((trial, rival)) = tied.and_then(|trial| Some((trial, trial.rival?))) {
         let own = percent(trial.probability);
-        let name = cx.name_of(rival.skill);
+        let name = cx.label_of(rival.skill);
         let theirs = percent(rival.probability);
         (
             Mode::F3,
@@ -144,7 +144,7 @@ pub(super) fn root_cause(cx: &Context<'_>, findings: &[Finding], mode: Mode) -> 
             .map(|route| route.skill)
             .or(cx.contested().next());
         let name =
-            rival.map_or_else(|| "another skill".into(), |id| format!("`{}`", cx.name_of(id)));
+            rival.map_or_else(|| "another skill".into(), |id| format!("`{}`", cx.label_of(id)));
         Cause::by_rule(
             RuleId::OVERLAP,
             format!("Nothing in the two descriptions says which requests go to {name}."),

@@ -4,17 +4,20 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::prose::percent;
+use crate::base::prose::{and_list, percent, quote};
 use crate::library::SkillId;
 use crate::lint::risks::{Level, UMBRELLA};
-use crate::predict::Analysis;
 use crate::predict::conflict::{Band, Class, Conflict};
+use crate::predict::{Analysis, Shape};
 
 /// The share of each one's keywords in the other from which words back up a duplicate.
 const MOSTLY: f32 = 0.5;
 
 /// The share from which one skill's keywords are all but wholly inside the other's.
 const WHOLLY: f32 = 0.9;
+
+/// How many phrases a merge is told to keep.
+const NAMED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Advice {
@@ -46,7 +49,7 @@ impl Advice {
         let [first, second] = pair.contained;
         let least = first.min(second);
         let most = first.max(second);
-        let name = |id| &analysis.skill(id).name;
+        let name = |id| analysis.label(id);
         let confidence = |signs: [bool; 2]| match signs {
             [true, true] => Level::High,
             [false, false] => Level::Low,
@@ -54,15 +57,15 @@ impl Advice {
         };
         // An author who wrote a hand-off means to keep both.
         let is_meant = analysis.hands_off(a, b) || analysis.hands_off(b, a);
-        let to_unite = |words_agree: bool| match is_meant {
-            true => Level::Low,
-            false => confidence([band == Band::Critical, words_agree]),
-        };
+        let to_unite = |words_agree: bool| confidence([band == Band::Critical, words_agree]);
+        let unshared = |id| &pair.unshared[usize::from(id == b)];
 
         let (inner, outer) = if first > second { (a, b) } else { (b, a) };
+        let is_inside = most >= UMBRELLA && least < UMBRELLA && unshared(inner).is_empty();
+        let is_one_job = matches!(pair.shape, Some(Shape::Duplicate | Shape::General(_)));
         let can_go = !analysis.entry(inner).place.read_only;
         // In the warn band, shared words are as often a template as a shared job.
-        if class.is_some() && most >= UMBRELLA && least < UMBRELLA && can_go {
+        if class.is_some() && is_inside && is_one_job && can_go && !is_meant {
             return Self {
                 action: Action::Absorb,
                 confidence: to_unite(most >= WHOLLY),
@@ -75,17 +78,28 @@ impl Advice {
                 ),
             };
         }
-        if class == Some(Class::Duplicate) {
+        if class == Some(Class::Duplicate) && !is_meant {
             let weight = |id| (analysis.entry(id).place.read_only, analysis.skill(id).body.tokens);
             let (stays, goes) = if weight(a) >= weight(b) { (a, b) } else { (b, a) };
+            let mut reason = format!("`{}` and `{}` describe the same job.", name(a), name(b));
+            if !unshared(goes).is_empty() {
+                let phrases = and_list(unshared(goes).iter().take(NAMED).map(|text| quote(text)));
+                reason += &format!(" Keep what only `{}` has, such as {phrases}.", name(goes));
+            }
             return Self {
                 action: Action::Merge,
                 confidence: to_unite(least >= MOSTLY),
                 fate: Some(Fate { stays, goes }),
-                reason: format!("`{}` and `{}` describe the same job.", name(a), name(b)),
+                reason,
             };
         }
         let verb = if class.is_some() { "fit" } else { "may fit" };
+        let why_both = match pair.shape {
+            Some(Shape::Wrapper(_)) => "one only runs the other",
+            Some(Shape::Duplicate) if is_meant => "a hand-off says that they differ",
+            Some(Shape::Duplicate) => "other words may part them",
+            _ => "their jobs differ",
+        };
         Self {
             action: Action::Disambiguate,
             confidence: confidence([
@@ -94,7 +108,7 @@ impl Advice {
             ]),
             fate: None,
             reason: format!(
-                "Some requests {verb} both `{}` and `{}`, though their jobs differ.",
+                "Some requests {verb} both `{}` and `{}`, though {why_both}.",
                 name(a),
                 name(b)
             ),
@@ -117,7 +131,37 @@ mod tests {
         let analysis = testing::described(&[("tides", "Tides."), ("sea", "The sea.")]);
         let mut conflict = Conflict { band, class, ..Conflict::new(&analysis, 0, 1) };
         conflict.pair.contained = contained;
+        conflict.pair.shape = Some(Shape::General(1));
+        conflict.pair.unshared = Default::default();
         Advice::new(&analysis, &conflict)
+    }
+
+    fn advice_on(skills: &[(&str, &str)]) -> Advice {
+        let analysis = testing::described(skills);
+        Advice::new(&analysis, &Conflict::new(&analysis, 0, 1))
+    }
+
+    #[test]
+    fn nothing_that_a_skill_does_is_lost() {
+        let tides =
+            "Looks up tide times for a harbour, plots tide curves, and warns of spring tides";
+        let found = advice_on(&[
+            ("tides", &format!("{tides}.")),
+            ("tide-times", &format!("{tides}, with moonrise.")),
+        ]);
+        assert_eq!(found.action, Action::Merge);
+        assert!(
+            found.reason.ends_with("only `tide-times` has, such as \"moonrise\"."),
+            "{found:?}"
+        );
+    }
+
+    #[test]
+    fn skills_for_other_file_types_or_stages_are_never_merged() {
+        let text = "Checks the tables, headings and links of a report, and lists each fault.";
+        for [a, b] in [["check-pdf", "check-docx"], ["pre-print", "post-print"]] {
+            assert_eq!(advice_on(&[(a, text), (b, text)]).action, Action::Disambiguate, "{a}");
+        }
     }
 
     #[test]
@@ -135,13 +179,13 @@ mod tests {
     }
 
     #[test]
-    fn a_hand_off_casts_doubt_on_a_merge() {
+    fn a_hand_off_rules_out_a_merge() {
         let tides = "Reads tide tables. Do NOT activate for: currents (use sea-state).";
         let analysis = testing::described(&[("tides", tides), ("sea-state", "Reads tide tables.")]);
         let band = Band::Critical;
         let class = Some(Class::Duplicate);
         let conflict = Conflict { band, class, ..Conflict::new(&analysis, 0, 1) };
-        assert_eq!(Advice::new(&analysis, &conflict).confidence, Level::Low);
+        assert_eq!(Advice::new(&analysis, &conflict).action, Action::Disambiguate);
     }
 
     #[test]

@@ -251,7 +251,7 @@ fn needs(work: &Work, run: &Run, options: &Options<'_>) -> Vec<String> {
         );
     }
     for conflict in cx.conflicts() {
-        let name = cx.name_of(conflict.b);
+        let name = cx.label_of(conflict.b);
         needs.extend(conflict.class.map(|class| match class {
             Class::Duplicate => {
                 format!("It does the same job as `{name}`: merge the two, or give each its own.")

@@ -51,8 +51,8 @@ impl Choice {
         let title = format!(
             "Leave {}{more} to {}, and exclude it in {}{}",
             quote(&self.phrases[0]),
-            analysis.skill(self.owner).name,
-            analysis.skill(self.yielder).name,
+            analysis.label(self.owner),
+            analysis.label(self.yielder),
             Context::new(analysis, self.yielder).language_note(),
         );
         Fix::new(FixKind::Wording, title, self.yielder, self.edit.clone())

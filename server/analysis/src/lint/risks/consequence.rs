@@ -100,8 +100,8 @@ impl Context<'_> {
 }
 
 pub(super) fn advice_on_conflict(cx: &Context<'_>, conflict: &Conflict) -> String {
-    let name = cx.name_of(conflict.b);
-    if conflict.class.is_some() && conflict.pair.same_intent {
+    let name = cx.label_of(conflict.b);
+    if conflict.class.is_some() && conflict.pair.is_duplicate() {
         format!("Merge it with `{name}`, or give each a job of its own.")
     } else {
         format!("Say which requests belong to `{name}`, and hand them over.")
@@ -116,7 +116,7 @@ pub(super) fn advice_on_trial(cx: &Context<'_>, trial: &Trial) -> String {
         (false, _) => "Name that kind of request after \"Do NOT activate for:\".".into(),
         (true, None) => "Add the phrases that users type to the description.".into(),
         (true, Some(winner)) => {
-            let winner = cx.name_of(winner.skill);
+            let winner = cx.label_of(winner.skill);
             format!("Claim that request's phrase here, and exclude it in `{winner}`.")
         }
     }

@@ -101,7 +101,7 @@ fn false_positive(cx: &Context<'_>) -> Vec<Sign> {
 
 fn collision(cx: &Context<'_>) -> Vec<Sign> {
     let signs = cx.conflicts().iter().take(3).map(|conflict| {
-        let name = cx.name_of(conflict.b);
+        let name = cx.label_of(conflict.b);
         let level = if conflict.band >= Band::Fail { Level::High } else { Level::Medium };
         let fix = advice_on_conflict(cx, conflict);
         sign(level, format!("Its overlap with `{name}` is {}.", conflict.pair.overlap), fix)
@@ -121,7 +121,7 @@ fn hijack(cx: &Context<'_>, findings: &[Finding]) -> Vec<Sign> {
     for conflict in cx.conflicts() {
         let [inside, around] = conflict.pair.contained;
         if inside >= UMBRELLA && around < UMBRELLA {
-            let name = cx.name_of(conflict.b);
+            let name = cx.label_of(conflict.b);
             let evidence = format!("`{name}` is broader, and lists most of this skill's keywords.");
             signs.push(sign(
                 Level::Medium,

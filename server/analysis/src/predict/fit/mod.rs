@@ -6,6 +6,7 @@ mod pairs;
 mod regression;
 mod routing;
 mod trials;
+mod written;
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use serde_json::json;
 
 pub use self::data::{Data, LabelFile, Libraries};
 use super::embedding::{Embedder, NoModel};
-use super::local::{self, Weights};
+use super::local::{self, OverlapSignals, Weights};
 
 /// Labelled data, measured and ready to fit.
 pub struct Fitting<'a> {
@@ -24,6 +25,7 @@ pub struct Fitting<'a> {
     /// The examples as measured without the model, and with it.
     requests: [Vec<trials::Trial>; 2],
     pairs: [Vec<pairs::Example>; 2],
+    written: [Vec<regression::Choice<OverlapSignals>>; 2],
 }
 
 /// For each library, the weights without vectors and with them, fitted on all the others.
@@ -43,6 +45,7 @@ impl<'a> Fitting<'a> {
             model,
             requests: embedders.map(|embedder| trials::gather(&data.routing, embedder)),
             pairs: embedders.map(|embedder| pairs::gather(&data.pairs, embedder)),
+            written: embedders.map(written::gather),
         }
     }
 
@@ -76,8 +79,8 @@ impl<'a> Fitting<'a> {
             let keep = |library: &str, has: bool| Some(library) != left_out && has == semantic;
             let requests = self.requests[pass].iter();
             let requests = requests.filter(|t| keep(&t.library, t.contest.semantic)).collect_vec();
-            let pairs = self.pairs[pass].iter().filter(|p| keep(&p.library, p.evidence.semantic));
-            Weights { overlap: pairs::fit(pairs), ..routing::fit(&requests) }
+            let pairs = self.pairs[pass].iter().filter(|p| keep(&p.library, p.measure.semantic));
+            Weights { overlap: pairs::fit(pairs, &self.written[pass]), ..routing::fit(&requests) }
         })
     }
 }

@@ -8,9 +8,9 @@ use super::data::{self, Labelled, LabelledPair, PairLabel};
 use super::metrics::{Scored, average_precision, share, table};
 use super::regression::{self, Choice};
 use crate::predict::embedding::Embedder;
-use crate::predict::local::{OVERLAP, PairSignals};
+use crate::predict::local::{OverlapSignals, PairMeasure};
 
-const RIDGE: f64 = 25.0;
+const RIDGE: f64 = 15.0;
 
 /// What a pair in a cut-down library counts for, beside one in its own.
 const SMALL_WEIGHT: f64 = 0.1;
@@ -26,7 +26,7 @@ pub struct Example {
     weight: f64,
     /// Whether it was measured in a library of two to five skills.
     pub small: bool,
-    pub evidence: PairSignals,
+    pub measure: PairMeasure,
     /// Whether the cheap pass finds it.
     shortlisted: bool,
     collision: f32,
@@ -54,7 +54,7 @@ pub fn gather(sets: &[Labelled<LabelledPair>], embedder: &dyn Embedder) -> Vec<E
                     label: pair.label,
                     weight: pair.weight,
                     small,
-                    evidence: index.pair_signals(a, b),
+                    measure: index.measure_pair(a, b),
                     shortlisted: finds(a, b) || finds(b, a),
                     collision: index.pair(a, b).collision.score,
                 });
@@ -64,12 +64,15 @@ pub fn gather(sets: &[Labelled<LabelledPair>], embedder: &dyn Embedder) -> Vec<E
     examples
 }
 
-pub fn fit<'a>(examples: impl Iterator<Item = &'a Example>) -> [f32; OVERLAP.len()] {
+pub fn fit<'a>(
+    examples: impl Iterator<Item = &'a Example>,
+    written: &[Choice<OverlapSignals>],
+) -> OverlapSignals {
     let choices = examples.map(|example| {
         let weight = example.weight * if example.small { SMALL_WEIGHT } else { 1.0 };
-        Choice::whether(example.evidence.values, example.collides(), weight)
+        Choice::whether(example.measure.signals, example.collides(), weight)
     });
-    regression::fit(&choices.collect_vec(), RIDGE)
+    regression::fit(&choices.chain(written.iter().cloned()).collect_vec(), RIDGE)
 }
 
 pub fn report(
@@ -84,8 +87,8 @@ pub fn report(
     };
     // As `check` reports it: a pair that passes is not listed.
     let overlap = |example: &Example| {
-        let weights = folds.get(&example.library, example.evidence.semantic);
-        let overlap = f32::from(example.evidence.overlap(weights));
+        let weights = folds.get(&example.library, example.measure.semantic);
+        let overlap = f32::from(example.measure.overlap(weights));
         if example.shortlisted && overlap > FLOORS[0] { overlap } else { 0.0 }
     };
     let cosines = sets.iter().flat_map(|set| {
@@ -110,7 +113,7 @@ pub fn report(
     let lighter = lighter.map(|example| (overlap(example), example.collides())).collect();
     let methods = [
         ("Collision score", plain(scored(1, false, &|example| example.collision))),
-        ("TF-IDF cosine", plain(scored(1, false, &|example| example.evidence.wording))),
+        ("TF-IDF cosine", plain(scored(1, false, &|example| example.measure.wording))),
         ("Sentence cosine", plain(cosines.collect())),
         ("Overlap, without the model", banded(scored(0, false, &overlap))),
         ("Overlap, in libraries of 2 to 5", banded(scored(1, true, &overlap))),

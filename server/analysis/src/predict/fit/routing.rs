@@ -10,7 +10,7 @@ use super::trials::{Kind, LARGE_SIZE, SMALL_SIZES, Trial};
 use crate::base::text;
 use crate::predict::Query;
 use crate::predict::embedding::Embedder;
-use crate::predict::local::{FIRE, OVERLAP, Weights, dot};
+use crate::predict::local::{FireSignals, Signals, Weights};
 use crate::predict::trials::FIRES;
 
 const RIDGE: f64 = 3.0;
@@ -41,19 +41,20 @@ pub fn fit(trials: &[&Trial]) -> Weights {
     let placed = good.filter_map(|trial| Some((options(trial), trial.place?))).collect_vec();
     let choices = placed.iter().map(|(options, place)| Choice::among(options.clone(), *place));
     let fit = regression::fit(&choices.collect_vec(), RIDGE);
-    let fits = placed.iter().map(|(options, place)| dot(&fit, &options[*place]));
+    let fits = placed.iter().map(|(options, place)| options[*place].weighed(&fit));
     let below = (placed.len() as f32 * BELOW_NONE) as usize;
     let none = fits.sorted_by(f32::total_cmp).nth(below).unwrap_or(0.0);
-    let weights = Weights { fit, none, fire: [0.0; FIRE.len()], overlap: [0.0; OVERLAP.len()] };
+    let weights = Weights { fit, none, ..Weights::default() };
     let choices = trials.iter().filter_map(|trial| {
         let fits = trial.contest.fits(&weights);
         let place = if trial.is_off_topic() { leader(&fits) } else { trial.place };
         let signals = trial.contest.signals(&fits, none, place?);
         Some(Choice::whether(signals, trial.fires, weight(trial)))
     });
-    let mut fire = regression::fit(&choices.collect_vec(), RIDGE);
-    let exclusions = FIRE.iter().positions(|name| ["excluded", "named", "nearer"].contains(name));
-    exclusions.for_each(|at| fire[at] *= PARAPHRASED);
+    let mut fire: FireSignals = regression::fit(&choices.collect_vec(), RIDGE);
+    for weight in [&mut fire.excluded, &mut fire.named, &mut fire.nearer] {
+        *weight *= PARAPHRASED;
+    }
     Weights { fire, ..weights }
 }
 

@@ -1,21 +1,16 @@
 //! A text's distinct content words, and how alike they are to another text's.
 
-use std::num::NonZeroU8;
-
 use itertools::Itertools;
 
 use super::keys::{Key, common, key, ramp};
 use super::packed::{self, Signs, Sum};
-use super::vocabulary::{is_stock, lore};
+use super::vocabulary::{is_stock, rarity_of};
 use super::wording::Wording;
 use crate::base::text;
 use crate::predict::embedding::{Embedding, Vector};
 
 /// The likeness of two unrelated words, and of any two when either has no vector.
 const CHANCE: f32 = 0.3;
-
-/// The least likeness of two listed synonyms.
-const SYNONYM: f32 = 0.75;
 
 /// What a word such as "please" counts for, beside any other.
 const FILLER: f32 = 0.3;
@@ -40,7 +35,6 @@ pub struct Term {
     pub keyword: bool,
     /// How rare it is in skill descriptions at large, from 0 to 1.
     pub rarity: f32,
-    sense: Option<NonZeroU8>,
 }
 
 impl Term {
@@ -62,8 +56,6 @@ pub struct Bag {
     pub keys: Vec<Key>,
     pub terms: Vec<Term>,
     vectors: Vec<Option<Signs>>,
-    /// The places of the words that have synonyms.
-    senses: Vec<(NonZeroU8, u16)>,
     /// What the text is about: the sum of its words' vectors, the rare ones counting most.
     pub topic: Option<Vector>,
 }
@@ -75,15 +67,16 @@ impl Bag {
         let (mut keys, mut terms): (Vec<Key>, Vec<Term>) = sorted
             .dedup_by_with_count(|a, b| a.0 == b.0)
             .map(|(count, (key, word))| {
-                let lore = lore(key);
-                let filler = text::is_filler(&word.stem);
-                let start = word.span.start as u32;
-                let end = word.span.end as u32;
-                let count = count.min(4) as u8;
-                let rarity = lore.rarity;
-                let sense = lore.sense;
-                let keyword = !is_stock(&word.stem);
-                (key, Term { start, end, order: 0, count, filler, keyword, rarity, sense })
+                let term = Term {
+                    start: word.span.start as u32,
+                    end: word.span.end as u32,
+                    order: 0,
+                    count: count.min(4) as u8,
+                    filler: text::is_filler(&word.stem),
+                    keyword: !is_stock(&word.stem),
+                    rarity: rarity_of(key),
+                };
+                (key, term)
             })
             .unzip();
         for (term, order) in terms.iter_mut().sorted_by_key(|term| term.start).zip(0..) {
@@ -91,10 +84,9 @@ impl Bag {
         }
         keys.shrink_to_fit();
         terms.shrink_to_fit();
-        let senses = terms.iter().zip(0..).filter_map(|(t, at)| Some((t.sense?, at))).collect();
         let text = wording.text.to_owned();
         let vectors = vec![None; keys.len()];
-        Self { text, keys, terms, vectors, senses, topic: None }
+        Self { text, keys, terms, vectors, topic: None }
     }
 
     pub fn len(&self) -> usize {
@@ -157,35 +149,21 @@ impl Bag {
         }
     }
 
-    /// Writes how alike the word at `at` is to each word of `other`: 1 for the same stem.
-    pub fn likeness(&self, at: usize, other: &Self, out: &mut [f32]) {
-        match &self.vectors[at] {
-            Some(vector) => packed::cosines(vector, &other.vectors, CHANCE, out),
-            None => out.fill(CHANCE),
-        }
-        if let Some(sense) = self.terms[at].sense {
-            for &(_, synonym) in other.senses.iter().filter(|theirs| theirs.0 == sense) {
-                out[usize::from(synonym)] = out[usize::from(synonym)].max(SYNONYM);
-            }
-        }
-        if let Some(same) = other.find(self.keys[at]) {
-            out[same] = 1.0;
+    /// How alike the word at `at` is to that of `other` at `to`: 1 for the same stem.
+    pub fn likeness(&self, at: usize, other: &Self, to: usize) -> f32 {
+        match (&self.vectors[at], &other.vectors[to]) {
+            _ if self.keys[at] == other.keys[to] => 1.0,
+            (Some(own), Some(theirs)) => own.cosine(theirs),
+            _ => CHANCE,
         }
     }
 
     /// For each word here its best likeness in `other`, and the same from the other side.
     pub fn align(&self, other: &Self) -> (Vec<f32>, Vec<f32>) {
         let [mut forth, mut back] = packed::best_cosines(&self.vectors, &other.vectors, CHANCE);
-        for (&(sense, own), &(same, theirs)) in self.senses.iter().cartesian_product(&other.senses)
-        {
-            if sense == same {
-                let own = usize::from(own);
-                let theirs = usize::from(theirs);
-                (forth[own], back[theirs]) = (forth[own].max(SYNONYM), back[theirs].max(SYNONYM));
-            }
-        }
         for (own, theirs) in common(&self.keys, &other.keys) {
-            (forth[own], back[theirs]) = (1.0, 1.0);
+            forth[own] = 1.0;
+            back[theirs] = 1.0;
         }
         (forth, back)
     }

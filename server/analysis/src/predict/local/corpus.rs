@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::bag::Bag;
-use super::keys::{Key, common};
+use super::keys::{Key, common, ratio};
 use super::packed::{self, Signs};
 use super::statistics::{Statistics, Weighing};
+use super::wording::damped;
 use crate::hosts::HostSet;
 use crate::library::{SkillId, Visibility};
 use crate::predict::local::fingerprint::Fingerprint;
@@ -22,9 +23,7 @@ pub struct Doc {
     pub visibility: Visibility,
     pub weighing: Weighing,
     /// The length of the TF-IDF vector of its character runs.
-    pub gram_length: OnceLock<f32>,
-    /// The groups of competing skills nearest in meaning, with their cosines.
-    pub neighbours: OnceLock<Vec<(SkillId, f32)>>,
+    gram_length: OnceLock<f32>,
     /// Its rivals among unchanged skills, with their overlap.
     pub rivals: OnceLock<Vec<(SkillId, u8)>>,
 }
@@ -36,8 +35,13 @@ impl Doc {
         statistics: &Statistics,
     ) -> Self {
         let weighing = statistics.weigh(&fingerprint.bag);
-        let (gram_length, neighbours, rivals) = Default::default();
-        Self { fingerprint, visibility, weighing, gram_length, neighbours, rivals }
+        Self {
+            fingerprint,
+            visibility,
+            weighing,
+            gram_length: OnceLock::new(),
+            rivals: OnceLock::new(),
+        }
     }
 
     pub fn probe(&self) -> Probe<'_> {
@@ -48,6 +52,24 @@ impl Doc {
     pub fn cosine(&self, keys: &[Key], unit: &[f32]) -> f32 {
         let shared = common(keys, &self.fingerprint.bag.keys);
         shared.fold(0.0, |sum, (theirs, own)| sum + unit[theirs] * self.weighing.unit[own])
+    }
+
+    pub fn gram_length(&self, statistics: &Statistics) -> f32 {
+        *self.gram_length.get_or_init(|| {
+            let grams = self.fingerprint.grams.iter().zip(&self.fingerprint.gram_counts);
+            let values = grams.map(|(&key, &count)| statistics.gram_idf(key) * damped(count));
+            values.map(|value| value * value).sum::<f32>().sqrt()
+        })
+    }
+
+    /// The TF-IDF cosine of two skills' character runs.
+    pub fn letter_cosine(&self, other: &Self, statistics: &Statistics) -> f32 {
+        let [p, q] = [&self.fingerprint, &other.fingerprint];
+        let products = common(&p.grams, &q.grams).map(|(own, theirs)| {
+            let idf = statistics.gram_idf(p.grams[own]);
+            idf * idf * damped(p.gram_counts[own]) * damped(q.gram_counts[theirs])
+        });
+        ratio(products.sum(), self.gram_length(statistics) * other.gram_length(statistics))
     }
 }
 

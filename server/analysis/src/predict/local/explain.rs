@@ -51,13 +51,12 @@ impl Index {
         let mut shared = Vec::new();
         let mut related = Vec::new();
         let mut missing = Vec::new();
-        let mut row = vec![0.0; listed.len()];
         let place = |at: usize| asked.terms[at].start;
         for at in (0..asked.len())
             .filter(|&at| !asked.terms[at].filler)
             .sorted_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(place(a).cmp(&place(b))))
         {
-            asked.likeness(at, listed, &mut row);
+            let row = (0..listed.len()).map(|to| asked.likeness(at, listed, to)).collect_vec();
             let nearest = row.iter().position_max_by(|a, b| a.total_cmp(b));
             let word = asked.word(at).to_owned();
             match nearest.filter(|&nearest| row[nearest] >= RELATED) {

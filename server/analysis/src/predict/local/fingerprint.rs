@@ -6,31 +6,20 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bag::Bag;
+use super::claim::Claim;
 use super::cues;
 use super::keys::{Key, key, key_set};
 use super::packed::{Nibbles, Sum};
 use super::wording::{Wording, clipped};
 use crate::base::text::{self, Language};
 use crate::predict::embedding::{Embedder, Embedding, Vector};
-use crate::syntax::description::TriggerKind;
 use crate::syntax::skill::Skill;
 
-/// The most triggers, phrases and exclusions that are read from one listing.
+/// The most phrases and exclusions that are read from one listing.
 const MOST_PHRASES: usize = 64;
 
 /// Skills embedded in one call. It bounds the memory that full word vectors take.
 const BATCH: usize = 512;
-
-/// A phrase that a skill claims as a trigger.
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Claim {
-    pub text: Box<str>,
-    /// The same for phrases that differ only in case, spacing and punctuation.
-    pub key: Key,
-    pub quoted: bool,
-    /// The places of its words in the profile's bag.
-    pub terms: Box<[u16]>,
-}
 
 /// One listing's terms and vectors: a pure function of its name, its text and the model.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,7 +32,10 @@ pub struct Fingerprint {
     pub(super) name_terms: Box<[u16]>,
     /// The places in `bag` of each phrase's words.
     pub(super) phrases: Vec<Box<[u16]>>,
+    /// Its triggers.
     pub(super) claims: Vec<Claim>,
+    /// The phrases that say what it does.
+    pub(super) statements: Vec<Claim>,
     pub(super) exclusions: Vec<Bag>,
     pub(super) grams: Vec<Key>,
     pub(super) gram_counts: Vec<u8>,
@@ -55,12 +47,19 @@ pub struct Fingerprint {
     /// The meaning of each phrase, with its cosine to `sentence`.
     pub(super) meanings: Vec<(Nibbles, f32)>,
     pub(super) has_command: bool,
+    pub(super) is_router: bool,
+    pub(super) claims_everything: bool,
+    /// The stems of the file types that its name and triggers are about.
+    pub(super) file_types: Vec<Key>,
+    /// The stems of what it converts from and to.
+    pub(super) directions: Vec<[Key; 2]>,
     /// The stems of what it says comes before or after it.
     pub(super) other_stages: Vec<Key>,
     /// The name, as another skill would give it.
     alias: Key,
+    /// What may be other skills' names, in its exclusions and hand-offs.
     handoffs: Vec<Key>,
-    /// The listing's hyphenated words, which may be other skills' names.
+    /// The same in the rest of it.
     mentions: Vec<Key>,
     complete: bool,
 }
@@ -68,7 +67,7 @@ pub struct Fingerprint {
 type Answers = [Option<Arc<Embedding>>];
 
 impl Fingerprint {
-    /// The profile of each skill, in order.
+    /// The fingerprint of each skill, in order.
     pub fn build(skills: &[&Skill], embedder: &dyn Embedder) -> Vec<Arc<Self>> {
         let batch = |skills: &[&Skill]| -> Vec<Arc<Self>> {
             let texts: Vec<_> = skills.par_iter().map(|skill| texts(skill)).collect();
@@ -82,7 +81,7 @@ impl Fingerprint {
         skills.chunks(BATCH).flat_map(batch).collect()
     }
 
-    /// The profile of `skill`, a later draft of this one. It keeps these vectors where the
+    /// The fingerprint of `skill`, a later draft of this one. It keeps these vectors where the
     /// embedder has none yet, so that scores don't jump while the author types.
     pub fn edited(&self, skill: &Skill, embedder: &dyn Embedder) -> Self {
         let texts = texts(skill);
@@ -111,17 +110,18 @@ impl Fingerprint {
         self.handoffs.contains(&other.alias)
     }
 
-    /// The places in `bag` of the name's words that `other`'s name lacks.
-    pub(super) fn name_beside(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let is_theirs =
-            |key| other.name_terms.iter().any(|&at| other.bag.keys[usize::from(at)] == key);
-        let places = self.name_terms.iter().map(|&at| usize::from(at));
-        places.filter(move |&at| !is_theirs(self.bag.keys[at]))
+    /// Whether the listing has `other`'s name outside its exclusions and hand-offs.
+    pub(super) fn mentions(&self, other: &Self) -> bool {
+        self.alias != other.alias && self.mentions.contains(&other.alias)
     }
 
-    /// Whether the listing has `other`'s name, in a hand-off or not.
-    pub(super) fn names(&self, other: &Self) -> bool {
-        self.hands_to(other) || (self.alias != other.alias && self.mentions.contains(&other.alias))
+    pub(super) fn name_has(&self, stem: Key) -> bool {
+        self.name_terms.iter().any(|&at| self.bag.keys[usize::from(at)] == stem)
+    }
+
+    /// The first phrase of more than a word that says what it does, or else when to use it.
+    pub(super) fn opening(&self) -> Option<&Claim> {
+        self.statements.iter().chain(&self.claims).find_or_first(|claim| claim.terms.len() > 1)
     }
 
     /// `answers` has one entry for each of `texts`, or is empty.
@@ -154,25 +154,21 @@ impl Fingerprint {
         };
         let mut meanings = phrases.iter().filter_map(|terms| meaning(terms)).collect_vec();
         meanings.shrink_to_fit();
-        let claims = parts.triggers.iter().take(MOST_PHRASES).map(|trigger| Claim {
-            text: trigger.text.as_str().into(),
-            key: key(text::normalise(&trigger.text)),
-            quoted: trigger.kind == TriggerKind::Quoted,
-            terms: bag.places(&text::words(clipped(&trigger.text), language)),
-        });
-        let tokens = clipped(&skill.listing).split(|c: char| !c.is_alphanumeric() && c != '-');
+        let handoffs = parts.handoffs.iter().map(|handoff| alias(&handoff.target));
+        let negative = parts.negative.iter().map(|span| &skill.listing[span.clone()]);
         let (grams, gram_counts) = wording.grams();
         Self {
             name: skill.name.clone(),
             language,
             name_terms: bag.places(wording.words().take_while(|word| word.span.start < title)),
-            claims: claims.filter(|claim| !claim.terms.is_empty()).unique_by(|c| c.key).collect(),
+            claims: Claim::triggers(skill, &bag),
+            statements: Claim::statements(skill, &bag),
             exclusions: (2..texts.len()).map(|at| read(&texts[at], answer(at)).0).collect(),
             bigrams: wording.bigrams(title),
             trigrams: wording.trigrams(title),
             alias: alias(&skill.name),
-            handoffs: key_set(parts.handoffs.iter().map(|handoff| alias(&handoff.target))),
-            mentions: key_set(tokens.filter(|token| token.contains('-')).map(alias)),
+            handoffs: key_set(handoffs.chain(negative.flat_map(hyphenated))),
+            mentions: key_set(hyphenated(&texts[1])),
             complete: answers.iter().all(Option::is_some),
             bag,
             phrases,
@@ -181,6 +177,10 @@ impl Fingerprint {
             sentence,
             title: answer(0).map(|name| name.sentence.clone()),
             has_command: cues::has_command(clipped(&skill.listing)),
+            is_router: parts.is_router,
+            claims_everything: parts.claim_to_everything.is_some(),
+            file_types: cues::file_types(skill),
+            directions: cues::directions(&wording),
             other_stages: cues::other_stages(&wording),
             meanings,
         }
@@ -205,8 +205,17 @@ fn joined(name: Option<&Embedding>, text: &Embedding, start: usize) -> Embedding
 }
 
 fn wanted<'a>(skill: &Skill, texts: &'a [String], embedder: &dyn Embedder) -> Vec<&'a str> {
-    let understood = embedder.available() && embedder.understands(skill.language);
-    texts.iter().filter(|_| understood).map(String::as_str).collect()
+    if embedder.available() && embedder.understands(skill.language) {
+        texts.iter().map(String::as_str).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// The alias of each word with a hyphen, which may be a skill's name.
+fn hyphenated(text: &str) -> impl Iterator<Item = Key> {
+    let words = clipped(text).split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words.filter(|word| word.contains('-')).map(alias)
 }
 
 /// A skill's name without its plugin, slash, case or separators.

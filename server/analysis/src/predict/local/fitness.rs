@@ -8,31 +8,48 @@ use super::keys::{common, largest, mean, ramp, ratio};
 use super::packed;
 use super::query::Query;
 use super::statistics::{Statistics, Weighing};
-use super::weights::FIT;
+use super::weights::signals;
 use super::wording::damped;
+use crate::predict::embedding::Vector;
 use crate::predict::local::corpus::Doc;
 
-/// Past this likeness a listing's word is covered. Sameness is the letters' business.
+/// Past this likeness a listing's word is covered. The `letters` signal rewards the very same word.
 const COVERED: f32 = 0.7;
 
 /// A trigger counts in full when its words are together this telling.
 const FULL_TRIGGER: f32 = 1.7;
 
-/// The topic cosine of a listing that has no vectors yet: about what chance gives.
-const UNKNOWN_TOPIC: f32 = 0.2;
+/// The cosine to a listing that has no vectors: about what chance gives.
+const UNKNOWN_COSINE: f32 = 0.2;
+
+signals! {
+    /// How well a listing fits a request.
+    FitSignals {
+        /// The TF-IDF cosine of runs of four characters.
+        letters,
+        /// How closely the listing covers the request's words.
+        covered,
+        /// How closely the request covers the listing's.
+        covers,
+        /// The cosine of the request and the listing.
+        meaning,
+        /// Whether the listing has the request's first word.
+        lead,
+        /// The word pairs that they share.
+        phrases,
+        /// How closely the request covers the best trigger.
+        trigger,
+        /// The cosine of the request and the name.
+        name_meaning,
+        /// How much of the match is on words that the request refuses.
+        refused,
+    }
+}
 
 /// The signals of one listing for one request.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Measure {
-    /// In the order of [`FIT`]:
-    /// - the TF-IDF cosine of runs of four characters;
-    /// - how closely the listing covers the request's words, and the request the listing's;
-    /// - the cosine of their topics;
-    /// - whether the listing has the request's first word;
-    /// - the word pairs that they share;
-    /// - how closely the request covers the best trigger;
-    /// - how much of the match is on words that the request refuses.
-    pub fit: [f32; FIT.len()],
+    pub fit: FitSignals,
     pub(super) against: Against,
 }
 
@@ -81,22 +98,26 @@ impl<'a> WeighedQuery<'a> {
         let covers = listed.map(|((term, salience), best)| {
             (best.min(COVERED), salience * damped(term.count) * term.prominence())
         });
-        let topic = packed::cosine(&query.bag.topic, &fingerprint.bag.topic);
         let triggers = fingerprint.claims.iter().map(|claim| {
             let (share, weight) = coverage(&claim.terms, &back, salience);
             share * ramp(weight, 0.0, FULL_TRIGGER)
         });
         let (refused, refused_weight) = coverage(&query.refused, &forth, &self.weights);
-        let fit = [
-            self.letters(doc),
-            mean(covered),
-            mean(covers),
-            topic.unwrap_or(if query.bag.topic.is_some() { UNKNOWN_TOPIC } else { 0.0 }),
-            f32::from(query.lead.is_some_and(|lead| fingerprint.bag.has(lead))),
-            libm::log1pf(common(&query.bigrams, &fingerprint.bigrams).count() as f32),
-            largest(triggers),
-            ratio(refused * refused_weight, self.weights.iter().sum()),
-        ];
+        let meaning = |other: &Option<Vector>| {
+            let Some(request) = query.sentence() else { return 0.0 };
+            other.as_ref().map_or(UNKNOWN_COSINE, |other| request.cosine(other))
+        };
+        let fit = FitSignals {
+            letters: self.letters(doc),
+            covered: mean(covered),
+            covers: mean(covers),
+            meaning: meaning(&fingerprint.sentence),
+            lead: f32::from(query.lead.is_some_and(|lead| fingerprint.bag.has(lead))),
+            phrases: libm::log1pf(common(&query.bigrams, &fingerprint.bigrams).count() as f32),
+            trigger: largest(triggers),
+            name_meaning: meaning(&fingerprint.title),
+            refused: ratio(refused * refused_weight, self.weights.iter().sum()),
+        };
         let each = fingerprint.exclusions.iter().map(|bag| self.against(bag, doc, &forth));
         let against = each.fold(Against::default(), |a, b| Against {
             excluded: a.excluded.max(b.excluded),
@@ -128,13 +149,9 @@ impl<'a> WeighedQuery<'a> {
     fn letters(&self, doc: &Doc) -> f32 {
         let keys = &doc.fingerprint.grams;
         let counts = &doc.fingerprint.gram_counts;
-        let length = doc.gram_length.get_or_init(|| {
-            let values = keys.iter().zip(counts);
-            let values = values.map(|(&key, &count)| self.statistics.gram_idf(key) * damped(count));
-            values.map(|value| value * value).sum::<f32>().sqrt()
-        });
+        let length = doc.gram_length(self.statistics);
         let shared = common(&self.query.grams, keys);
-        ratio(shared.map(|(own, theirs)| self.grams[own] * damped(counts[theirs])).sum(), *length)
+        ratio(shared.map(|(own, theirs)| self.grams[own] * damped(counts[theirs])).sum(), length)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A library's profiles, set against each other.
+//! A library's fingerprints, set against each other.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::statistics::Statistics;
-use super::{Explanation, Pair, Query, Route, packed};
+use super::{Explanation, Pair, Query, Route};
 use crate::hosts::HostSet;
 use crate::library::{SkillId, Visibility};
 use crate::predict::Predictor;
@@ -15,8 +15,6 @@ use crate::predict::local::fingerprint::Fingerprint;
 
 /// Up to this many skills, one edit moves the word statistics enough to recount them.
 const SMALL: usize = 64;
-
-const NEIGHBOURS: usize = 6;
 
 /// Scores for one library. It is a pure function of its skills, and cheap to clone.
 #[derive(Debug, Clone)]
@@ -58,7 +56,7 @@ impl Index {
         Self { base: Arc::new(Base { docs, corpora }), changes: BTreeMap::new() }
     }
 
-    /// The library as it would be with these profiles. In a large library the word statistics
+    /// The library as it would be with these fingerprints. In a large library the word statistics
     /// stay as they were, so scores may differ slightly from those of a new index.
     pub fn with(&self, changes: Vec<(SkillId, Arc<Fingerprint>)>) -> Self {
         if self.base.docs.len() <= SMALL {
@@ -103,7 +101,7 @@ impl Index {
         self.corpus(self.base.docs[id].visibility.corpus)
     }
 
-    /// The cheap pass over a world, with the changed skills as they now are.
+    /// The cheap pass over a corpus, with the changed skills as they now are.
     pub(super) fn scan(&self, corpus: &Corpus, probe: &Probe, meaning: f32) -> Vec<f32> {
         let mut scores = corpus.scan(probe, meaning);
         for (&id, doc) in &self.changes {
@@ -112,24 +110,6 @@ impl Index {
             }
         }
         scores
-    }
-
-    /// The few competing groups nearest to `id` in meaning, nearest first, with their cosines.
-    /// Like the word statistics, they are found among the skills of the base.
-    pub(super) fn neighbours(&self, id: SkillId) -> &[(SkillId, f32)] {
-        let doc = self.doc(id);
-        let corpus = self.corpus_of(id);
-        doc.neighbours.get_or_init(|| {
-            let scores = corpus.scan(&Probe { keys: &[], ..doc.probe() }, 1.0);
-            let near =
-                corpus.best(&scores, doc.visibility.hosts, Some(doc.visibility.group), NEIGHBOURS);
-            let exact = near.iter().map(|near| &self.base.docs[near.0]).filter_map(|other| {
-                let cosine =
-                    packed::cosine(&doc.fingerprint.bag.topic, &other.fingerprint.bag.topic)?;
-                Some((other.visibility.group, cosine))
-            });
-            exact.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
-        })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Predictions: which skill a request fires, and which skills fight over requests.
 //!
-//! A [`Fingerprint`] holds what one listing says, and an [`Index`] sets the profiles of a library
+//! A [`Fingerprint`] holds what one listing says, and an [`Index`] sets those of a library
 //! against each other. Both predictions work in two steps: a cheap pass over the whole library
 //! makes a shortlist, then fitted [`Weights`] combine costlier signals for the shortlist alone.
 
 mod bag;
+mod claim;
+mod clash;
 mod corpus;
 mod cues;
 mod explain;
@@ -18,6 +20,8 @@ mod pair;
 mod pair_signals;
 mod query;
 mod route;
+mod shape;
+mod side;
 mod statistics;
 mod vocabulary;
 mod weights;
@@ -27,11 +31,12 @@ pub use explain::Explanation;
 pub use fingerprint::Fingerprint;
 pub use index::Index;
 pub use pair::{Collision, Pair};
-pub use pair_signals::PairSignals;
+pub use pair_signals::{OverlapSignals, PairMeasure};
 pub use query::Query;
-pub use route::{Contest, Route};
+pub use route::{Contest, FireSignals, Route};
+pub use shape::Shape;
 pub use vocabulary::{rarity, rarity_table};
-pub use weights::{FIRE, OVERLAP, Weights, dot};
+pub use weights::{Signals, Weights};
 
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::index::Index;
 use super::keys::ramp;
-use super::weights::{Weights, dot, sigmoid};
+use super::pair_signals::{OverlapSignals, PairMeasure};
+use super::shape::Shape;
+use super::weights::{Signals, Weights, sigmoid};
 use crate::library::SkillId;
-use crate::predict::local::pair_signals::{PairSignals, sameness};
 
 /// The most rivals that a skill keeps, and how many it keeps however far they are.
 const RIVALS: usize = 20;
@@ -25,50 +26,46 @@ const SHARED_CLAIM: f32 = 0.2;
 
 /// The score at some fitted probabilities, with straight lines between. A false alarm costs more
 /// than a miss, so passing 50 takes more than even odds.
-const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.21, 20.0), (0.59, 50.0), (0.9, 80.0), (1.0, 100.0)];
+const SCALE: [(f32, f32); 5] = [(0.0, 0.0), (0.21, 20.0), (0.67, 50.0), (0.93, 80.0), (1.0, 100.0)];
 
 /// The least score of two listings that say the same.
 const SAME_SCORE: f32 = 85.0;
 
-/// The least score of a contested trigger, and the fitted probability from which it holds.
-const CONTESTED: (f32, f32) = (55.0, 0.2);
+/// The highest score to which a paraphrase alone can lift a pair.
+const PARAPHRASE_SCORE: f32 = 50.0;
 
-/// The score of a plain paraphrase, and the range of evidence over which it rises to that.
-const PARAPHRASE: (f32, f32, f32) = (50.0, 0.3, 0.9);
+/// What is left of a score when the pair's shape tells the two apart.
+const TOLD_APART: f32 = 0.2;
 
-/// What is left of a score once each skill hands the other's requests over.
-const SETTLED: f32 = 0.2;
-
-impl PairSignals {
+impl PairMeasure {
     /// From 0 to 100.
     pub fn overlap(&self, weights: &Weights) -> u8 {
-        let probability = sigmoid(dot(&weights.overlap, &self.values));
-        let steps = SCALE.iter().tuple_windows();
-        let fitted: f32 = steps.map(|(a, b)| (b.1 - a.1) * ramp(probability, a.0, b.0)).sum();
-        let contested =
-            f32::from(self.contested) * CONTESTED.0 * ramp(probability, 0.0, CONTESTED.1);
-        let score = fitted.max(contested).max(self.paraphrase_score());
-        let score = if self.settled && !self.same_intent() { score * SETTLED } else { score };
-        score.max(SAME_SCORE * sameness(self.likeness)).round() as u8
+        // The table can't tell a paraphrase from a near neighbour well enough to be loud about it.
+        let in_words = OverlapSignals { paraphrase: 0.0, ..self.signals };
+        let fitted =
+            scaled(&self.signals, weights).min(PARAPHRASE_SCORE).max(scaled(&in_words, weights));
+        let score = if self.shape.is_some_and(Shape::tells_apart) {
+            fitted * TOLD_APART
+        } else {
+            fitted.max(SAME_SCORE * self.sameness)
+        };
+        score.round() as u8
     }
+}
 
-    /// Whether the two do the same job, rather than share a part of one.
-    pub fn same_intent(&self) -> bool {
-        sameness(self.likeness) > 0.0
-    }
-
-    /// Labelled pairs are look-alikes, so the fit learns nothing of those with no word in common.
-    pub(super) fn paraphrase_score(&self) -> f32 {
-        PARAPHRASE.0 * ramp(self.paraphrase, PARAPHRASE.1, PARAPHRASE.2)
-    }
+fn scaled(signals: &OverlapSignals, weights: &Weights) -> f32 {
+    let probability = sigmoid(signals.weighed(&weights.overlap));
+    let steps = SCALE.iter().tuple_windows();
+    steps.map(|(a, b)| (b.1 - a.1) * ramp(probability, a.0, b.0)).sum()
 }
 
 impl Index {
     /// See [`Predictor::rivals`](crate::predict::Predictor::rivals).
     pub fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
-        match self.is_settled() {
-            true => self.doc(id).rivals.get_or_init(|| self.find_rivals(id)).clone(),
-            false => self.find_rivals(id),
+        if self.is_settled() {
+            self.doc(id).rivals.get_or_init(|| self.find_rivals(id)).clone()
+        } else {
+            self.find_rivals(id)
         }
     }
 
@@ -99,12 +96,15 @@ impl Index {
     /// From 0 to 100, and the same both ways round.
     pub fn overlap(&self, a: SkillId, b: SkillId) -> u8 {
         let listed = |own, other| {
-            let rivals = self.doc(own).rivals.get().filter(|_| !self.is_changed(other))?;
+            if self.is_changed(other) {
+                return None;
+            }
+            let rivals = self.doc(own).rivals.get()?;
             Some(rivals.iter().find(|rival| rival.0 == other)?.1)
         };
         listed(a, b).or_else(|| listed(b, a)).unwrap_or_else(|| {
-            let signals = self.pair_signals(a, b);
-            signals.overlap(Weights::shipped(signals.semantic))
+            let measure = self.measure_pair(a, b);
+            measure.overlap(Weights::shipped(measure.semantic))
         })
     }
 }

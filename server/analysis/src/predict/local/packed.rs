@@ -57,6 +57,10 @@ impl Signs {
         Self(bits)
     }
 
+    pub fn cosine(&self, other: &Self) -> f32 {
+        COSINES[self.apart(other)]
+    }
+
     #[inline(always)]
     fn apart(&self, other: &Self) -> usize {
         let a = &self.0;
@@ -124,7 +128,8 @@ fn least_apart(a: &[Option<Signs>], b: &[Option<Signs>]) -> [Vec<u32>; 2] {
         for (other, back) in b.iter().zip(&mut back) {
             if let Some(other) = other {
                 let apart = one.apart(other) as u32;
-                (least, *back) = (least.min(apart), apart.min(*back));
+                least = least.min(apart);
+                *back = apart.min(*back);
             }
         }
         *forth = least;

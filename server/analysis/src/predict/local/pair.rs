@@ -3,19 +3,24 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::claim::Claim;
+use super::clash::Clash;
+use super::fingerprint::Fingerprint;
 use super::index::Index;
 use super::keys::{common, jaccard, key_set, ratio};
-use super::weights::{OVERLAP, Weights};
+use super::pair_signals::{OverlapSignals, PairMeasure};
+use super::shape::Shape;
+use super::side::Side;
+use super::weights::{Signals, Weights};
+use crate::base::span::Phrase;
 use crate::library::SkillId;
 use crate::predict::Evidence;
-use crate::predict::local::fingerprint::Fingerprint;
-use crate::predict::local::pair_signals::{PairSignals, Side};
 
 /// The least effect on the log-odds that is worth a reason.
 const SLIGHT: f32 = 0.2;
 
-/// How well a trigger must fit the rival to be given as a reason.
-const FITS: f32 = 0.65;
+/// The strength from which a paraphrase, an exclusion or a subject is given as a reason.
+const PLAIN: f32 = 0.4;
 
 /// How two skills stand to each other.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,15 +28,27 @@ pub struct Pair {
     pub overlap: u8,
     pub evidence: Evidence,
     pub collision: Collision,
-    /// Whether they do the same job, rather than share a part of one.
-    pub same_intent: bool,
+    pub shape: Option<Shape>,
+    /// A request that both claim.
+    pub request: Option<String>,
+    /// The phrases that clash, with their spans in the first skill's listing and in the second's.
+    pub phrases: Option<[Phrase; 2]>,
     pub shared_triggers: Vec<String>,
     /// Words as the first skill writes them, most telling first.
     pub shared_keywords: Vec<String>,
     /// The share of the first skill's keywords that the second has, and the reverse.
     pub contained: [f32; 2],
+    /// The phrases of each that the other has nothing like, which a merge must keep.
+    pub unshared: [Vec<String>; 2],
     /// What raised or lowered the overlap, strongest first.
     pub reasons: Vec<String>,
+}
+
+impl Pair {
+    /// Whether they do the same job, rather than share a part of one.
+    pub fn is_duplicate(&self) -> bool {
+        self.shape == Some(Shape::Duplicate)
+    }
 }
 
 /// Textual likeness and its three parts, each from 0 to 1.
@@ -48,13 +65,14 @@ pub struct Collision {
 
 impl Index {
     pub fn pair(&self, a: SkillId, b: SkillId) -> Pair {
-        let signals = self.pair_signals(a, b);
+        let measure = self.measure_pair(a, b);
+        let sides = Side::both(self.doc(a), self.doc(b));
         let p = &**self.fingerprint(a);
         let q = &**self.fingerprint(b);
         let claims =
             |fingerprint: &Fingerprint| key_set(fingerprint.claims.iter().map(|claim| claim.key));
         let theirs = claims(q);
-        let cosine = signals.wording;
+        let cosine = measure.wording;
         let triggers = jaccard(&claims(p), &theirs);
         let keywords = jaccard(&p.bag.keys, &q.bag.keys);
         let score = 0.5 * cosine + 0.35 * triggers + 0.15 * keywords;
@@ -65,79 +83,27 @@ impl Index {
             let keywords = own.bag.terms.iter().filter(|term| term.keyword);
             ratio(shared_keywords.len() as f32, keywords.count() as f32)
         });
+        let clash = Clash::plainest(&sides);
+        let request = clash.as_ref().filter(|clash| clash.is_one_phrase());
+        let request = request.map(|clash| clash.phrases[0].text.to_string());
+        let mut phrases = clash.map(|clash| clash.phrases);
+        // Two that say the same in other words clash as wholes.
+        if phrases.is_none() && (measure.signals.paraphrase > 0.0 || measure.sameness > 0.0) {
+            phrases = p.opening().zip(q.opening()).map(<[_; 2]>::from);
+        }
         Pair {
-            overlap: signals.overlap(Weights::shipped(signals.semantic)),
+            overlap: measure.overlap(Weights::shipped(measure.semantic)),
+            evidence: Evidence::Predicted,
             collision: Collision { score, cosine, triggers, keywords },
-            same_intent: signals.same_intent(),
-            reasons: self.reasons([a, b], &signals, &shared_triggers, &shared_keywords),
+            shape: measure.shape,
+            request,
+            phrases: phrases.map(|claims| claims.map(Claim::phrase)),
+            reasons: reasons(&sides, &measure, &shared_triggers, phrases),
+            unshared: sides.each_ref().map(unshared),
             shared_triggers,
             shared_keywords,
             contained,
-            evidence: Evidence::Predicted,
         }
-    }
-
-    /// Each reason is ranked by the log-odds that its signals add or take away.
-    fn reasons(
-        &self,
-        [a, b]: [SkillId; 2],
-        signals: &PairSignals,
-        triggers: &[String],
-        keywords: &[String],
-    ) -> Vec<String> {
-        let weights = Weights::shipped(signals.semantic);
-        let effect = |names: &[&str]| -> f32 {
-            let places = OVERLAP.iter().positions(|name| names.contains(name));
-            places.map(|at| (weights.overlap[at] * signals.values[at]).abs()).sum()
-        };
-        let sides = Side::both(self.doc(a), self.doc(b));
-        let fingerprints = [&**self.fingerprint(a), &**self.fingerprint(b)];
-        let mut reasons: Vec<(f32, String)> = Vec::new();
-        if signals.same_intent() {
-            reasons.push((f32::MAX, "each says nearly all that the other does".into()));
-        } else if signals.paraphrase_score() > 20.0 {
-            reasons.push((f32::MAX, "they mean much the same in different words".into()));
-        }
-        if !triggers.is_empty() {
-            let phrases = triggers.iter().take(2).map(|text| format!("\"{text}\"")).join(" and ");
-            reasons.push((effect(&["claims", "best-trigger"]), format!("both claim {phrases}")));
-        }
-        if !keywords.is_empty() {
-            let words = keywords.iter().take(4).map(|word| format!("\"{word}\"")).join(", ");
-            let strength = effect(&["wording", "phrases", "core"]).max(SLIGHT);
-            reasons.push((strength, format!("both speak of {words}")));
-        }
-        for (side, [own, other]) in
-            sides.iter().zip([fingerprints, [fingerprints[1], fingerprints[0]]])
-        {
-            let name = &own.name;
-            let rival = &other.name;
-            if let Some((fit, claim)) = side.best_claim().filter(|best| best.0 >= FITS)
-                && triggers.is_empty()
-            {
-                let reason = format!("{name}'s \"{}\" also fits {rival}", claim.text);
-                reasons.push((fit * effect(&["best-trigger"]), reason));
-            }
-            if own.names(other) {
-                let verb = if own.hands_to(other) { "hands requests to" } else { "mentions" };
-                reasons.push((effect(&["handoffs"]), format!("{name} {verb} {rival}")));
-            } else if let Some((_, phrase)) = side.best_exclusion().filter(|best| best.0 >= 0.4) {
-                reasons.push((effect(&["excluded"]), format!("{name} excludes \"{phrase}\"")));
-            }
-            if side.is_other_stage() {
-                reasons.push((effect(&["stages"]), format!("{rival} runs before or after {name}")));
-            }
-            if let Some((strength, at)) = side.subject().filter(|subject| subject.0 >= 0.5) {
-                let reason =
-                    format!("only {name} is about \"{}\"", own.bag.word(at).to_lowercase());
-                reasons.push((strength.min(1.0) * effect(&["subject"]) / 2.0, reason));
-            }
-        }
-        let template = "they follow one template, each for its own subject";
-        reasons.push((effect(&["template"]), template.into()));
-        reasons.retain(|reason| reason.0 >= SLIGHT);
-        reasons.sort_by(|a, b| b.0.total_cmp(&a.0));
-        reasons.into_iter().map(|reason| reason.1).collect()
     }
 
     fn shared_keywords(&self, a: SkillId, b: SkillId) -> Vec<String> {
@@ -154,4 +120,71 @@ impl Index {
             .map(|(at, _)| bag.word(at).to_lowercase())
             .collect()
     }
+}
+
+fn unshared(side: &Side) -> Vec<String> {
+    let is_telling = |claim: &Claim| claim.places().any(|at| side.own.bag.terms[at].keyword);
+    let phrases = side.own.statements.iter().chain(&side.own.claims);
+    let lacking = phrases.filter(|claim| is_telling(claim) && side.share(&claim.terms) < PLAIN);
+    lacking.map(|claim| claim.text.to_string()).collect()
+}
+
+/// Each reason is ranked by the log-odds that its signals add or take away.
+fn reasons(
+    sides: &[Side; 2],
+    measure: &PairMeasure,
+    triggers: &[String],
+    phrases: Option<[&Claim; 2]>,
+) -> Vec<String> {
+    let weights = &Weights::shipped(measure.semantic).overlap;
+    let products = measure.signals.values().zip(weights.values());
+    let effect =
+        OverlapSignals::from_values(products.map(|(value, weight)| (value * weight).abs()));
+    let mut reasons: Vec<(f32, String)> = Vec::new();
+    let shape = match measure.shape {
+        Some(Shape::Duplicate) => Some("each says nearly all that the other does"),
+        Some(Shape::ClaimsEverything(_)) => Some("one of them claims every request"),
+        Some(Shape::Router(_)) => Some("one of them only passes requests on"),
+        Some(Shape::OppositeDirections) => Some("they work in opposite directions"),
+        Some(Shape::DifferentFileTypes) => Some("they are for different file types"),
+        _ if measure.signals.paraphrase >= PLAIN => Some("they mean much the same in other words"),
+        _ => None,
+    };
+    reasons.extend(shape.map(|shape| (f32::MAX, shape.into())));
+    let claimed = effect.best_trigger + effect.mutual_triggers + effect.same_request + effect.core;
+    if !triggers.is_empty() {
+        let quoted = triggers.iter().take(2).map(|text| format!("\"{text}\"")).join(" and ");
+        reasons.push((claimed + effect.shared_triggers, format!("both claim {quoted}")));
+    } else if let Some([first, second]) = phrases {
+        let reason = format!("\"{}\" is close to \"{}\"", first.text, second.text);
+        reasons.push((claimed.max(SLIGHT), reason));
+    }
+    for side in sides {
+        let name = &side.own.name;
+        let rival = &side.rival.name;
+        let boundary = side.boundaries.iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, exclusion)) = boundary.filter(|boundary| boundary.0 >= PLAIN) {
+            let phrase = &exclusion.text;
+            reasons.push(if side.own.hands_to(side.rival) {
+                (effect.handoffs, format!("{name} hands \"{phrase}\" to {rival}"))
+            } else {
+                (effect.exclusions, format!("{name} excludes \"{phrase}\""))
+            });
+        }
+        if side.own.mentions(side.rival) {
+            reasons.push((effect.mentions, format!("{name} mentions {rival}")));
+        }
+        if side.is_other_stage() {
+            reasons.push((effect.stages, format!("{rival} runs before or after {name}")));
+        }
+        if let Some((_, at)) = side.subject().filter(|subject| subject.0 >= PLAIN) {
+            let reason =
+                format!("only {name} is about \"{}\"", side.own.bag.word(at).to_lowercase());
+            reasons.push((effect.subjects.midpoint(effect.named_subjects), reason));
+        }
+    }
+    reasons.push((effect.template, "they follow one template, each for its own subject".into()));
+    reasons.retain(|reason| reason.0 >= SLIGHT);
+    reasons.sort_by(|a, b| b.0.total_cmp(&a.0));
+    reasons.into_iter().map(|reason| reason.1).collect()
 }

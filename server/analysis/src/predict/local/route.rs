@@ -7,7 +7,7 @@ use super::fitness::{Measure, WeighedQuery};
 use super::index::Index;
 use super::keys::ramp;
 use super::query::Query;
-use super::weights::{FIRE, Weights, dot, sigmoid};
+use super::weights::{Signals, Weights, sigmoid, signals};
 use crate::hosts::HostSet;
 use crate::library::SkillId;
 use crate::predict::Evidence;
@@ -36,6 +36,33 @@ const BY_CHANCE: f32 = 1.25;
 
 /// The fit that is shown as a score of one half.
 const HALF_SCORE: f32 = 12.0;
+
+signals! {
+    /// Whether a skill fires.
+    FireSignals {
+        bias,
+        /// How well its listing fits.
+        fit,
+        /// Its margin over the best rival, or over no skill at all.
+        margin,
+        /// The part of that below 0.
+        behind,
+        /// How small the library is.
+        few,
+        /// Its margin over no skill at all, where that is below 0.
+        alone,
+        /// Likewise over the fit that chance gives in a large library.
+        chance,
+        /// How much of the match is on words that the request refuses.
+        refused,
+        /// How much better its exclusions cover the request than the rest of it does.
+        excluded,
+        /// How fully the request says one of them.
+        named,
+        /// How much nearer one of them is to the request's topic.
+        nearer,
+    }
+}
 
 /// One skill's standing for one request.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,40 +93,38 @@ pub struct Contest {
 
 impl Contest {
     pub fn fits(&self, weights: &Weights) -> Vec<f32> {
-        self.measures.iter().map(|measure| dot(&weights.fit, &measure.fit)).collect()
+        self.measures.iter().map(|measure| measure.fit.weighed(&weights.fit)).collect()
     }
 
-    /// The signals of the skill at `at`, in the order of [`FIRE`]: its fit; its margin over the
-    /// best rival or `none`, and the part of that below 0; how small the library is; its margin
-    /// over `none` where that is below 0, and likewise over the fit that chance gives in a large
-    /// library; and what speaks against it.
-    pub fn signals(&self, fits: &[f32], none: f32, at: usize) -> [f32; FIRE.len()] {
+    /// The signals of the skill at `at`. `none` is the fit of no skill at all.
+    pub fn signals(&self, fits: &[f32], none: f32, at: usize) -> FireSignals {
         let rivals = fits.iter().zip(&self.measures).enumerate().filter(|rival| rival.0 != at);
         let standings = rivals.map(|(_, (fit, measure))| {
             fit - STEPS_ASIDE * measure.against.named * ramp(measure.against.excluded, 0.0, 0.1)
         });
         let fit = fits[at];
-        let Measure { fit: [.., refused], against } = &self.measures[at];
+        let against = &self.measures[at].against;
         let margin = fit - standings.fold(none, f32::max);
-        [
-            1.0,
+        FireSignals {
+            bias: 1.0,
             fit,
             margin,
-            margin.min(0.0),
-            1.0 / (self.size.max(2) as f32).sqrt(),
-            (fit - none).min(0.0),
-            (fit - BY_CHANCE * none).min(0.0) * ramp(self.size as f32, CROWDED.0, CROWDED.1),
-            *refused,
-            against.excluded,
-            against.named,
-            against.nearer,
-        ]
+            behind: margin.min(0.0),
+            few: 1.0 / (self.size.max(2) as f32).sqrt(),
+            alone: (fit - none).min(0.0),
+            chance: (fit - BY_CHANCE * none).min(0.0)
+                * ramp(self.size as f32, CROWDED.0, CROWDED.1),
+            refused: self.measures[at].fit.refused,
+            excluded: against.excluded,
+            named: against.named,
+            nearer: against.nearer,
+        }
     }
 
     /// Every skill with its fit and its probability, likeliest first.
     pub fn ranking(&self, weights: &Weights) -> Vec<(SkillId, f32, f32)> {
         let fits = self.fits(weights);
-        let logit = |at| dot(&weights.fire, &self.signals(&fits, weights.none, at));
+        let logit = |at| self.signals(&fits, weights.none, at).weighed(&weights.fire);
         let near = self.skills.iter().enumerate().map(|(at, &id)| (id, fits[at], logit(at)));
         let mut ranking =
             near.sorted_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0))).collect_vec();

@@ -129,7 +129,76 @@ fn an_explanation_names_the_deciding_words() {
     let explain = |text| index.explain(&query(text), 0).to_string();
     assert_eq!(
         explain("red eye in a wedding picture"),
-        r#"claims "red eye"; has "eye", "red"; "picture" ≈ "photos"; lacks "wedding""#
+        r#"claims "red eye"; has "eye", "red"; lacks "wedding", "picture""#
     );
     assert_eq!(explain("video clips"), r#"excludes "video clips"; lacks "clips", "video""#);
+}
+
+fn pair(skills: [(&str, &str); 2]) -> Pair {
+    let docs = skills
+        .iter()
+        .enumerate()
+        .map(|(id, (name, text))| (fingerprint(name, text), visibility(id)));
+    Index::new(docs.collect()).pair(0, 1)
+}
+
+#[test]
+fn a_hand_off_counts_only_for_what_it_says() {
+    let overlap = |[first, second]: [&str; 2], request: &str| {
+        let sow = format!("Plans seed sowing for a vegetable bed. {request} {first}");
+        let dig = format!("Plans digging and manure for a vegetable bed. {request} {second}");
+        pair([("sow-plan", &sow), ("dig-plan", &dig)]).overlap
+    };
+    let idle = ["Not for juggling bananas (use dig-plan).", "Not for yodelling (use sow-plan)."];
+    let real = ["Not for digging or manure (use dig-plan).", "Not for seed sowing (use sow-plan)."];
+    let shared = "Use when user says: \"prepare my vegetable bed\".";
+    let alike = "Use for allotments, kitchen gardens, city farms.";
+    for request in [alike, shared] {
+        assert_eq!(overlap(idle, request), overlap(["", ""], request));
+    }
+    assert!(overlap(real, alike) < overlap(idle, alike));
+    assert_eq!(overlap(real, shared), overlap(idle, shared));
+}
+
+#[test]
+fn each_shape_is_known() {
+    let photos = ("photo-fix", "Repairs old photos. Use for scratches or faded colour in photos.");
+    let cases = [
+        (("tide-table", TIDES), ("sea-levels", TIDES), Shape::Duplicate),
+        (photos, ("manners", "Sets the tone. Use for every message."), Shape::ClaimsEverything(1)),
+        (photos, ("studio", "Routes work on photos to the right skill."), Shape::Router(1)),
+        (
+            (
+                "archive",
+                "Looks after a family archive. Use for letters, diaries, deeds, tapes, or repairing scratches and faded colour in old photos.",
+            ),
+            photos,
+            Shape::General(0),
+        ),
+        (
+            ("oak-care", "Prunes and feeds an oak through its first five winters."),
+            ("elm-care", "Prunes and feeds an elm through its first five winters."),
+            Shape::TemplatedSiblings,
+        ),
+        (
+            ("typeset", "Converts Markdown notes into LaTeX."),
+            ("flatten", "Converts LaTeX notes into Markdown."),
+            Shape::OppositeDirections,
+        ),
+        (
+            ("one", "Use when asked to \"trim\" a .wav file."),
+            ("two", "Use when asked to \"trim\" a .mp4 file."),
+            Shape::DifferentFileTypes,
+        ),
+        (
+            ("bed-sowing", "Sows seed in a vegetable bed."),
+            ("bed-watering", "Waters a vegetable bed. Use after sowing."),
+            Shape::DifferentStages,
+        ),
+    ];
+    for (first, second, shape) in cases {
+        let found = pair([first, second]);
+        assert_eq!(found.shape, Some(shape), "{first:?}");
+        assert!(!shape.tells_apart() || found.overlap <= 20, "{found:?}");
+    }
 }

@@ -1,13 +1,13 @@
-//! What is known of words outside any one library: how rare they are, and their synonyms.
+//! What is known of words outside any one library: how rare they are.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU8;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::keys::{Key, key};
+use crate::base::text::lexicon::lines;
 use crate::base::text::{self, Language};
 use crate::syntax::skill::Skill;
 
@@ -20,45 +20,28 @@ const LIBRARIES: usize = 4;
 /// Added to a library's size, so that a small one doesn't make its words look common.
 const PADDING: f32 = 30.0;
 
-/// What is known of one stem.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Lore {
-    /// From 0 for a word that every description has, to 1 for one that next to none has.
-    pub rarity: f32,
-    /// Synonyms have the same one.
-    pub sense: Option<NonZeroU8>,
-}
-
-const UNKNOWN: Lore = Lore { rarity: 1.0, sense: None };
-
-static TABLE: LazyLock<FxHashMap<Key, Lore>> = LazyLock::new(|| {
-    let rows = |file: &'static str| file.lines().filter(|l| !l.is_empty() && !l.starts_with('#'));
+static TABLE: LazyLock<FxHashMap<Key, f32>> = LazyLock::new(|| {
     let mut table = FxHashMap::default();
-    for mut row in rows(include_str!("../../../data/scores/rarity.txt")).map(str::split_whitespace)
+    for mut row in lines(include_str!("../../../data/scores/rarity.txt")).map(str::split_whitespace)
     {
         let level: f32 = row.next().and_then(|level| level.parse().ok()).expect("a level");
-        table.extend(row.map(|stem| (key(stem), Lore { rarity: level / 100.0, ..UNKNOWN })));
-    }
-    for (row, sense) in rows(include_str!("../../../data/scores/synonyms.txt")).zip(1..=u8::MAX) {
-        for stem in text::content_stems(row, Language::English) {
-            table.entry(key(&stem)).or_insert(UNKNOWN).sense = NonZeroU8::new(sense);
-        }
+        table.extend(row.map(|stem| (key(stem), level / 100.0)));
     }
     table
 });
 
-pub fn lore(stem: Key) -> Lore {
-    TABLE.get(&stem).copied().unwrap_or(UNKNOWN)
+/// From 0 for a word that every description has, to 1 for one that next to none has.
+pub fn rarity(stem: &str) -> f32 {
+    rarity_of(key(stem))
 }
 
-/// From 0 for an everyday word to 1 for a very distinctive one.
-pub fn rarity(stem: &str) -> f32 {
-    lore(key(stem)).rarity
+pub fn rarity_of(stem: Key) -> f32 {
+    TABLE.get(&stem).copied().unwrap_or(1.0)
 }
 
 /// Whether any description might have this word, as with "use", "user" and "says".
 pub fn is_stock(stem: &str) -> bool {
-    let rarity = lore(key(stem)).rarity;
+    let rarity = rarity(stem);
     rarity <= 0.2 || (rarity <= 0.4 && text::is_everyday(stem)) || text::is_filler(stem)
 }
 

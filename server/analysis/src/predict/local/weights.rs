@@ -1,96 +1,95 @@
-//! The fitted weights, and the names of the signals that they weigh.
+//! The fitted weights. Each set has the same named fields as the signals that it weighs.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::sync::LazyLock;
 
-/// How well a listing fits a request. See [`Measure`](super::Measure).
-pub const FIT: [&str; 8] =
-    ["letters", "covered", "covers", "topic", "lead", "phrases", "trigger", "refused"];
+use serde::Deserialize;
 
-/// Whether a skill fires. See [`Contest::signals`](super::Contest::signals).
-pub const FIRE: [&str; 11] = [
-    "bias", "fit", "margin", "behind", "few", "alone", "chance", "refused", "excluded", "named",
-    "nearer",
-];
+use super::fitness::FitSignals;
+use super::pair_signals::OverlapSignals;
+use super::route::FireSignals;
 
-/// Whether two skills overlap. See [`PairSignals`](super::PairSignals).
-pub const OVERLAP: [&str; 18] = [
-    "bias",
-    "best-trigger",
-    "best-triggers",
-    "pull",
-    "name-pull",
-    "core",
-    "claims",
-    "phrases",
-    "wording",
-    "other-names",
-    "same-names",
-    "subject",
-    "template",
-    "length",
-    "commands",
-    "stages",
-    "handoffs",
-    "excluded",
-];
+/// A struct of named numbers, which a regression can read and write as a row.
+pub trait Signals: Copy + Default {
+    const NAMES: &[&str];
 
-/// One set of weights. There is one for texts that have vectors, and one for those that don't.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Weights {
-    pub fit: [f32; FIT.len()],
-    /// The fit that a skill must beat to lead a contest: the choice of no skill at all.
-    pub none: f32,
-    pub fire: [f32; FIRE.len()],
-    pub overlap: [f32; OVERLAP.len()],
+    fn values(&self) -> impl Iterator<Item = f32>;
+
+    fn from_values(values: impl IntoIterator<Item = f32>) -> Self;
+
+    /// The sum of these signals, each times its weight.
+    fn weighed(&self, weights: &Self) -> f32 {
+        self.values().zip(weights.values()).map(|(value, weight)| value * weight).sum()
+    }
 }
 
-type Tables = BTreeMap<String, BTreeMap<String, f32>>;
-
-static SHIPPED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
-    let file: BTreeMap<String, Tables> =
-        toml::from_str(include_str!("../../../data/scores/weights.toml")).expect("valid weights");
-    [false, true].map(|semantic| {
-        let tables = &file[section(semantic)];
-        // A signal that the file doesn't list has no weight until the next fit.
-        let get = |table: &str, name: &str| tables[table].get(name).copied().unwrap_or(0.0);
-        Weights {
-            fit: FIT.map(|name| get("fit", name)),
-            none: get("fit", "none"),
-            fire: FIRE.map(|name| get("fire", name)),
-            overlap: OVERLAP.map(|name| get("overlap", name)),
+/// Declares a struct of `f32` fields that implements [`Signals`].
+macro_rules! signals {
+    ($(#[$about:meta])* $name:ident { $($(#[$meaning:meta])* $field:ident,)* }) => {
+        $(#[$about])*
+        #[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize, serde::Deserialize)]
+        // A signal that `weights.toml` doesn't list has no weight until the next fit.
+        #[serde(default)]
+        pub struct $name {
+            $($(#[$meaning])* pub $field: f32,)*
         }
-    })
-});
+
+        impl $crate::predict::local::weights::Signals for $name {
+            const NAMES: &[&str] = &[$(stringify!($field)),*];
+
+            fn values(&self) -> impl Iterator<Item = f32> {
+                [$(self.$field),*].into_iter()
+            }
+
+            fn from_values(values: impl IntoIterator<Item = f32>) -> Self {
+                let mut values = values.into_iter();
+                Self { $($field: values.next().unwrap_or(0.0),)* }
+            }
+        }
+    };
+}
+pub(super) use signals;
+
+/// One set of weights. There is one for texts that have vectors, and one for those that don't.
+#[derive(Debug, Clone, PartialEq, Default, Deserialize)]
+pub struct Weights {
+    /// The fit that a skill must beat to lead a contest: the choice of no skill at all.
+    pub none: f32,
+    pub fit: FitSignals,
+    pub fire: FireSignals,
+    pub overlap: OverlapSignals,
+}
+
+#[derive(Deserialize)]
+struct File {
+    model: Weights,
+    words: Weights,
+}
 
 impl Weights {
     pub(super) fn shipped(semantic: bool) -> &'static Self {
-        &SHIPPED[usize::from(semantic)]
+        static FILE: LazyLock<File> = LazyLock::new(|| {
+            toml::from_str(include_str!("../../../data/scores/weights.toml"))
+                .expect("valid weights")
+        });
+        if semantic { &FILE.model } else { &FILE.words }
     }
 
     /// This set's part of `weights.toml`.
     pub fn to_toml(&self, semantic: bool) -> String {
-        let fit = FIT.iter().zip(self.fit).chain([(&"none", self.none)]).collect();
-        let fire = FIRE.iter().zip(self.fire).collect();
-        let overlap: Vec<_> = OVERLAP.iter().zip(self.overlap).collect();
-        let mut text = String::new();
-        for (table, weights) in [("fit", fit), ("fire", fire), ("overlap", overlap)] {
-            let _ = writeln!(text, "\n[{}.{table}]", section(semantic));
-            for (name, weight) in weights.iter().filter(|entry| entry.1 != 0.0) {
-                let _ = writeln!(text, "{name} = {weight:.3}");
-            }
-        }
-        text
+        let set = if semantic { "model" } else { "words" };
+        format!(
+            "\n[{set}]\nnone = {:.3}\n\n[{set}.fit]\n{}\n[{set}.fire]\n{}\n[{set}.overlap]\n{}",
+            self.none,
+            lines(&self.fit),
+            lines(&self.fire),
+            lines(&self.overlap)
+        )
     }
 }
 
-fn section(semantic: bool) -> &'static str {
-    if semantic { "model" } else { "words" }
-}
-
-pub fn dot(weights: &[f32], signals: &[f32]) -> f32 {
-    weights.iter().zip(signals).map(|(weight, signal)| weight * signal).sum()
+fn lines<S: Signals>(weights: &S) -> String {
+    let used = S::NAMES.iter().zip(weights.values()).filter(|(_, weight)| *weight != 0.0);
+    used.map(|(name, weight)| format!("{name} = {weight:.3}\n")).collect()
 }
 
 pub fn sigmoid(logit: f32) -> f32 {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::library::SkillId;
-use crate::predict::{Analysis, Evidence, Explanation, Pair, Predictor, Query, Route};
+use crate::predict::{Analysis, Evidence, Explanation, Pair, Predictor, Query, Route, Shape};
 use crate::syntax::verdicts::PairVerdict;
 
 impl Predictor for Analysis {
@@ -59,9 +59,18 @@ impl Predictor for Analysis {
 
     fn pair(&self, a: SkillId, b: SkillId) -> Pair {
         let mut pair = self.local().pair(a, b);
+        // The local model reads no bodies.
+        let wrapper = [(a, b), (b, a)].into_iter().find(|&(own, other)| self.wraps(own, other));
+        if let Some((wrapper, _)) = wrapper {
+            pair.shape = Some(Shape::Wrapper(wrapper));
+        }
         if let Some(verdict) = self.pair_verdict(a, b).fresh() {
             pair.overlap = self.judged_overlap(pair.overlap, verdict);
             pair.evidence = Evidence::Judged;
+            pair.request.clone_from(&verdict.both_claim);
+            if pair.request.is_some() {
+                pair.shape.take_if(|shape| shape.tells_apart());
+            }
         }
         pair
     }

@@ -6,7 +6,7 @@ use crate::base::text::Language;
 use crate::base::text::grammar::UNNAMED;
 use crate::base::text::lexicon::is_stop;
 use crate::base::text::markers::{
-    AFTER_NAME, CONDITION, CONJUNCTION, DISTINCTION, HANDOFF, OWNER, POINTER,
+    AFTER_NAME, CONDITION, CONJUNCTION, DISTINCTION, HANDOFF, HANDOFF_END, OWNER, POINTER,
 };
 use crate::base::text::tokens::{Kind, Token, trim_marks};
 
@@ -137,6 +137,13 @@ fn mention(text: &str, all: &[Token], at: usize) -> Option<Mention> {
         && let Some((_, name)) = name(text, &tokens[..1]).filter(|(_, name)| name.shaped)
     {
         return Some(Mention { length: 2, name, plain_spoken: true, sends: false });
+    }
+    // In Japanese and Korean the verb follows the name.
+    if let Some(verb) = HANDOFF_END.opening(tokens.get(1..)?)
+        && tokens.get(1 + verb).is_none_or(Token::is_mark)
+        && let Some((_, name)) = name(text, &tokens[..1]).filter(|(_, name)| name.shaped)
+    {
+        return Some(Mention { length: 1 + verb, name, plain_spoken: true, sends: true });
     }
     // "route refunds to other-skill"
     let routed = || {

@@ -6,18 +6,22 @@ use super::{Trigger, TriggerKind, handoffs};
 use crate::base::span::{Phrase, Span};
 use crate::base::text::grammar::Form;
 use crate::base::text::lexicon::is_stop;
-use crate::base::text::markers::{ASKS, CONDITION, CONJUNCTION, SAYS};
+use crate::base::text::markers::{ASKS, CONDITION, CONJUNCTION, QUALIFIER, SAYS};
 use crate::base::text::tokens::{Kind, Token, span_of, trim_marks};
 use crate::base::text::{Language, is_cjk, one_line, trim_span, word_count};
 
 /// A list's item of more words than this is a situation.
 const LONGEST_LISTED: usize = 10;
 
+/// A quotation of more words than this is a request by itself.
+const LONGEST_QUALIFIED: usize = 2;
+
 pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
     let mut found = Vec::new();
-    let mut add = |span: Span, kind| {
-        if text[span.clone()].contains(char::is_alphanumeric) {
-            found.push(Trigger { text: one_line(&text[span.clone()]), span, kind });
+    let mut add = |span: Span, kind, qualifier: &str| {
+        let written = &text[span.clone()];
+        if written.contains(char::is_alphanumeric) {
+            found.push(Trigger { text: one_line(&format!("{written} {qualifier}")), span, kind });
         }
     };
     let content = clause.content();
@@ -29,9 +33,11 @@ pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
             continue;
         }
         if is_command(&text[span.clone()]) {
-            add(span, TriggerKind::Command);
+            add(span, TriggerKind::Command, "");
         } else if token.kind == Kind::Quote {
-            add(span, TriggerKind::Quoted);
+            let is_short = word_count(&text[span.clone()]) <= LONGEST_QUALIFIED;
+            let qualifier = if is_short { qualifier(&content[at..]) } else { None };
+            add(span, TriggerKind::Quoted, qualifier.map_or("", |span| &text[span]));
         }
     }
     for item in items(clause.tokens, clause.content.clone()) {
@@ -44,10 +50,30 @@ pub(super) fn triggers(text: &str, clause: &Clause) -> Vec<Trigger> {
             && word_count(&text[span.clone()]) <= LONGEST_LISTED
             && !tokens.iter().any(|token| token.is(","));
         let span = if let [only] = tokens { only.inner.clone() } else { span };
-        add(span, if is_listed { TriggerKind::Listed } else { TriggerKind::Clause });
+        add(span, if is_listed { TriggerKind::Listed } else { TriggerKind::Clause }, "");
     }
     found.sort_by_key(|trigger| trigger.span.start);
     found
+}
+
+/// The words that follow a list of quotations and limit them all. `tokens` start in the list.
+fn qualifier(tokens: &[Token]) -> Option<Span> {
+    let in_list =
+        |token: &&Token| token.kind == Kind::Quote || token.is_any(&[",", "/", "or", "and"]);
+    let (list, rest) = tokens.split_at(tokens.iter().take_while(in_list).count());
+    if list.last()?.kind != Kind::Quote {
+        return None;
+    }
+    let length =
+        rest.iter().take_while(|token| !token.is_mark() && token.kind != Kind::Quote).count();
+    let words = &rest[..length.min(LONGEST_LISTED)];
+    let is_empty = |token: &Token| {
+        is_stop(&token.key, Language::English)
+            || token.is_any(&["language", "form", "wording", "way"])
+    };
+    let subject = &words[QUALIFIER.opening(words)?..];
+    let end = words.len() - subject.iter().rev().take_while(|token| is_empty(token)).count();
+    if subject.iter().all(is_empty) { None } else { span_of(&words[..end]) }
 }
 
 pub(super) fn exclusions(text: &str, clause: &Clause) -> Vec<Phrase> {

@@ -8,6 +8,7 @@ mod handoffs;
 mod items;
 mod lists;
 pub mod phrases;
+mod reach;
 #[cfg(test)]
 mod tests;
 
@@ -31,7 +32,8 @@ pub enum TriggerKind {
 /// Something that a description says should load the skill.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Trigger {
-    /// On one line, without quotation marks.
+    /// On one line, without quotation marks. A short quotation keeps the words that qualify its
+    /// list, as in `"read" or "print" a score`, though its span leaves them out.
     pub text: String,
     pub span: Span,
     pub kind: TriggerKind,
@@ -66,6 +68,10 @@ pub struct Parts {
     pub occasions: Vec<Span>,
     /// Passing contrasts, such as ", not legal advice". They claim nothing, and set no boundary.
     pub contrasts: Vec<Span>,
+    /// Whether it says that it passes requests on to other skills.
+    pub is_router: bool,
+    /// The words by which it asks to load for every request, such as "any task".
+    pub claim_to_everything: Option<Span>,
 }
 
 impl Parts {
@@ -101,6 +107,10 @@ impl Parts {
             }
         }
         if matches!(clause.role, Role::Statement | Role::Occasion) {
+            self.is_router |= reach::declares_router(clause.tokens);
+            if self.claim_to_everything.is_none() {
+                self.claim_to_everything = reach::claim_to_everything(clause.tokens);
+            }
             self.contrasts.extend(clauses::contrasts(clause));
             for aside in clauses::asides(listing, clause) {
                 self.add(listing, &aside);

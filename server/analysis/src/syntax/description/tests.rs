@@ -8,7 +8,9 @@ use crate::syntax::body::Body;
 /// Each trigger, after the first letter of its kind ("/" for a command).
 fn triggers(listing: &str) -> String {
     let show = |trigger: &Trigger| {
-        assert_eq!(crate::base::text::one_line(&listing[trigger.span.clone()]), trigger.text);
+        assert!(
+            trigger.text.starts_with(&crate::base::text::one_line(&listing[trigger.span.clone()]))
+        );
         let kind = match trigger.kind {
             TriggerKind::Quoted => "Q ",
             TriggerKind::Listed => "L ",
@@ -169,7 +171,7 @@ proptest! {
     fn any_text_is_read_and_edited_with_sound_spans(text in scraps()) {
         let parts = Parts::parse(&text);
         for trigger in &parts.triggers {
-            prop_assert_eq!(&crate::base::text::one_line(&text[trigger.span.clone()]), &trigger.text);
+            prop_assert!(trigger.text.starts_with(&crate::base::text::one_line(&text[trigger.span.clone()])));
             let shorter = edit::remove_trigger(&text, &trigger.span);
             prop_assert!(shorter.is_none_or(|shorter| shorter.len() < text.len()));
         }
@@ -194,4 +196,28 @@ fn a_contrast_is_no_trigger() {
         Parts::parse("Use when the user runs `/sow`. Use for deeper beds than a plain `/dig`.");
     let commands = parts.triggers.iter().filter(|trigger| trigger.kind == TriggerKind::Command);
     assert_eq!(commands.map(|trigger| &*trigger.text).collect::<Vec<_>>(), ["/sow"]);
+}
+
+#[test]
+fn a_short_quotation_keeps_its_qualifier() {
+    assert_eq!(
+        triggers(r#"Use when asked to "print", "fold" or "sign" a birthday card."#),
+        "Q print a birthday card | Q fold a birthday card | Q sign a birthday card"
+    );
+    assert_eq!(triggers(r#"Triggers on "sow" or "dig" in any language."#), "Q sow | Q dig");
+}
+
+#[test]
+fn reads_hand_offs_in_chinese_japanese_and_korean() {
+    for (listing, expected) in [
+        ("查询火车票价。预订酒店请使用 hotel-booking。", "预订酒店 | → hotel-booking"),
+        ("電車の運賃を調べる。宿の予約は hotel-booking を使う。", "宿の予約は | → hotel-booking"),
+        (
+            "기차 요금을 알려준다. 숙소 예약은 hotel-booking 을 사용한다.",
+            "숙소 예약은 | → hotel-booking",
+        ),
+        ("電車の運賃を調べる。検索には fare-cli を使って表にする。", ""),
+    ] {
+        assert_eq!(borders(listing), expected, "{listing}");
+    }
 }

@@ -116,7 +116,7 @@ pub fn part(call: &Call) -> Result<Value> {
     let comparison = Comparison::new(analysis, &resolution);
     let mut page = Page::markdown(&comparison.names.join(" and "));
     comparison.show(&mut page);
-    call.show_page(comparison.names[0], "compare", &page.finish_with(FOOTER))?;
+    call.show_page(&comparison.names[0], "compare", &page.finish_with(FOOTER))?;
     call.offer(&snapshot, resolution.fix.clone())
 }
 

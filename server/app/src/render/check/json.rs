@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skill_analysis::{
     Analysis, Assessment, Band, Class, Conflict, EntryKind, Evidence, Finding, Heuristics, Level,
-    Mode, RuleId, Severity, SkillId, rounded,
+    Mode, RuleId, Severity, Shape, SkillId, rounded,
 };
 
 use super::shown::meets_installed;
@@ -53,6 +53,9 @@ pub struct Pair<'a> {
     pub collision: f64,
     pub collision_band: Severity,
     collision_parts: CollisionParts,
+    pub shape: Option<Shape>,
+    pub request: Option<String>,
+    pub phrases: Option<[String; 2]>,
     pub shared_triggers: Vec<String>,
     pub shared_keywords: Vec<String>,
 }
@@ -180,6 +183,9 @@ impl<'a> Pair<'a> {
                 triggers: rounded(collision.triggers),
                 keywords: rounded(collision.keywords),
             },
+            shape: conflict.pair.shape,
+            request: conflict.pair.request,
+            phrases: conflict.pair.phrases.map(|phrases| phrases.map(|phrase| phrase.text)),
             shared_triggers: conflict.pair.shared_triggers,
             shared_keywords: conflict.pair.shared_keywords,
         }

@@ -81,9 +81,11 @@ impl Item {
             pair.evidence,
             if *stale { ", as its verdict is stale" } else { "" }
         );
-        let triggers = pair.shared_triggers.iter().take(NAMED).map(|trigger| quote(trigger));
-        let shared = triggers.chain(pair.shared_keywords.iter().take(NAMED).cloned()).join(", ");
-        let shared = (!shared.is_empty()).then(|| format!("Shared: {shared}."));
+        let shared = match (&pair.request, &pair.phrases) {
+            (Some(request), _) => Some(format!("Both claim {}.", quote(request))),
+            (None, Some([a, b])) => Some(format!("{} clashes with {}.", quote(a), quote(b))),
+            (None, None) => None,
+        };
         let ambiguous = resolution.as_ref().and_then(|it| it.ambiguous.as_ref()).map(|found| {
             let chances = and_list(found.probabilities.map(|chance| percent(chance as f32)));
             format!("Most ambiguous: {} ({}): {chances}.", quote(&found.query), found.origin)

@@ -168,7 +168,9 @@ fn merge(analysis: &Analysis, fate: Fate, conflict: &Conflict) -> Made {
     Made {
         title: format!(
             "Merge {} into {} (overlap {})",
-            gone.name, cx.skill.name, conflict.pair.overlap
+            analysis.label(goes),
+            analysis.label(stays),
+            conflict.pair.overlap
         ),
         skills: vec![stays, goes],
         entries: skills.map(|(id, skill)| (id, with_skill(analysis, id, skill))).collect(),

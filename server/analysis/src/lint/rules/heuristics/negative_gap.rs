@@ -47,13 +47,13 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     };
     let advice = |trial: &Trial, _: Option<&QueryResult>| match trial.request.owner {
         Some(owner) => {
-            format!(" It belongs to `{}`, and nothing here excludes it.", cx.name_of(owner))
+            format!(" It belongs to `{}`, and nothing here excludes it.", cx.label_of(owner))
         }
         None => " It shouldn't fire this skill, and no exclusion stops it.".to_owned(),
     };
     super::on_queries(cx, test, is_cause, advice, |worst| {
         let whose = owner(worst)
-            .map_or_else(String::new, |owner| format!(", a request for `{}`", cx.name_of(owner)));
+            .map_or_else(String::new, |owner| format!(", a request for `{}`", cx.label_of(owner)));
         format!("T3: {} of firing this skill, such as {}{whose}.", test.reason, quote(&worst.query))
     })
 }

@@ -8,8 +8,10 @@ use crate::lint::context::{Context, RIVALS_SHOWN};
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::risks::{Level, Mode};
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+use crate::predict::Shape;
 use crate::predict::conflict::Band;
 use crate::syntax::description::{Trigger, edit};
+use crate::syntax::skill::Stems;
 
 impl RuleId {
     pub const DUPLICATE_TRIGGER: Self = Self("duplicate-trigger");
@@ -63,7 +65,7 @@ fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
     let rated: Vec<(Severity, SkillId)> = rated.sorted_by(|a, b| b.0.cmp(&a.0)).collect();
     let &(severity, worst) = rated.first()?;
 
-    let names = rated.iter().map(|&(_, other)| format!("`{}`", cx.name_of(other)));
+    let names = rated.iter().map(|&(_, other)| format!("`{}`", cx.label_of(other)));
     let names = and_list(names.chain((others.len() > RIVALS_SHOWN).then(|| "others".to_owned())));
     let plugins = if cx.analysis.installs().needs_both_plugins(cx.id, worst) {
         super::BOTH_PLUGINS
@@ -86,7 +88,7 @@ fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
             .find(|(_, own)| *own == key);
         let span = theirs
             .map_or_else(|| skill.anchor(), |(trigger, _)| skill.file_span(trigger.span.clone()));
-        finding.related(other, span, format!("`{}` claims it here", skill.name))
+        finding.related(other, span, format!("`{}` claims it here", cx.label_of(other)))
     }))
 }
 
@@ -112,16 +114,31 @@ fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> Severity {
         Quoted => words.len() > 1 || sounds_spoken || band > Band::Pass,
         _ => is_phrase && sounds_spoken,
     };
-    let handed_over = analysis.hands_off(cx.id, other) || analysis.hands_off(other, cx.id);
+    let is_told_apart = band == Band::Pass
+        && analysis.predictor().pair(cx.id, other).shape.is_some_and(Shape::tells_apart);
+    if is_told_apart {
+        return Severity::Low;
+    }
     let severity = match band {
         Band::Fail | Band::Critical if is_request || is_phrase => Severity::Critical,
-        Band::Warn if is_phrase && !handed_over => Severity::High,
-        _ if is_request && !handed_over => Severity::High,
+        _ if is_request && !excludes(cx, trigger, other) => Severity::High,
         Band::Fail | Band::Critical => Severity::Medium,
         _ if is_request || is_phrase || trigger.kind == Quoted => Severity::Medium,
         _ => Severity::Low,
     };
     if analysis.installs().needs_both_plugins(cx.id, other) { severity.lower() } else { severity }
+}
+
+/// Whether an exclusion of either skill speaks of the trigger, and so says which of them takes it.
+fn excludes(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> bool {
+    let asked = Stems::of(&trigger.text, cx.skill.language);
+    let mut exclusions =
+        cx.skill.parts.exclusions.iter().chain(&cx.analysis.skill(other).parts.exclusions);
+    exclusions.any(|exclusion| {
+        let excluded = Stems::of(&exclusion.text, cx.skill.language);
+        let shared = asked.shared_with(&excluded);
+        shared > 0 && shared == asked.len().min(excluded.len())
+    })
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
@@ -130,7 +147,8 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     let removal = trigger.zip(finding.rival).and_then(|(trigger, rival)| {
         let edit = cx.reword(&edit::remove_trigger(&cx.skill.listing, &trigger.span)?)?;
 
-        let title = format!("Remove {}, leaving it to {}", quote(&trigger.text), cx.name_of(rival));
+        let title =
+            format!("Remove {}, leaving it to {}", quote(&trigger.text), cx.label_of(rival));
         Some(Fix::new(FixKind::Wording, title, cx.id, edit))
     });
     Vec::from_iter(removal)
@@ -174,6 +192,18 @@ mod tests {
             ),
             []
         );
+    }
+
+    #[test]
+    fn a_hand_off_softens_only_the_trigger_that_it_covers() {
+        let severity = |case: &str| {
+            let other = format!(
+                "Books rail tickets. Trigger with \"plan my trip\". Not for {case} (use tides)."
+            );
+            testing::findings(&RULE, &analysis(&other))[0].severity
+        };
+        assert!(severity("peeling bananas") >= Severity::High);
+        assert_eq!(severity("planning a trip by boat"), Severity::Medium);
     }
 
     #[test]

@@ -34,7 +34,7 @@ description: Sends invoices to customers. Do NOT activate for: paying supplier b
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let closest = cx.contested().next().filter(|_| cx.skill.parts.negative.is_empty());
     Vec::from_iter(closest.map(|rival| {
-        let message = format!("No exclusions, and `{}` is close.", cx.name_of(rival));
+        let message = format!("No exclusions, and `{}` is close.", cx.label_of(rival));
         Finding::new(Severity::Low, cx.skill.anchor(), message).against(rival)
     }))
 }

@@ -1,16 +1,11 @@
-use std::cmp::Reverse;
-
-use itertools::Itertools;
-
-use crate::base::prose::{and_list, count, quote};
-use crate::base::span::Span;
+use crate::base::prose::{count, quote};
 use crate::lint::context::{Context, RIVALS_SHOWN};
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::fixes::ownership;
 use crate::lint::risks::Mode;
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
 use crate::predict::conflict::{Band, Class, Conflict};
-use crate::syntax::skill::{Skill, Stems};
+use crate::predict::{Evidence, Shape};
 
 impl RuleId {
     pub const OVERLAP: Self = Self("overlap");
@@ -19,12 +14,12 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::OVERLAP,
     summary: "A request can fit two skills, with nothing to say which wins",
-    severity: "low above 20 (medium under `strict`), medium above 35, high above 50, critical above 80; one lower across plugins",
+    severity: "low above 20 (medium under `strict`), medium above 35, high above 50, critical above 80; low with no phrase to show; one lower across plugins",
     page: "\
 An agent picks a skill by name and description alone. When two fit the same request, it loads \
-either, or both. The overlap, from 0 to 100, predicts how likely such a request is. It weighs \
-meaning as well as words, and leaves alone skills that a product name, an action or a hand-off \
-tells apart.
+either, or both. The overlap, from 0 to 100, predicts how likely such a request is. A finding shows \
+a request that both claim, or the two phrases that clash. Skills are left alone when a product \
+name, a file type or a direction tells them apart, or when one says that it only routes to others.
 
 Give each skill the other's territory as an exclusion, with a hand-off:
 
@@ -32,7 +27,8 @@ Give each skill the other's territory as an exclusion, with a hand-off:
 description: Reviews a pull request's diff. Do NOT activate for: auditing a whole repository (use repo-audit).
 ```
 
-Two skills that do the same job need a merge: no wording parts them. If the overlap is meant, list \
+A hand-off settles only the requests that it describes. If both skills still list a request, \
+take it out of one. Two skills that do the same job need a merge: no wording parts them. If the overlap is meant, list \
 the pair under `accepted-pairs`. A skill shows its five worst rivals; `skill-analyzer compare A B` \
 explains one pair.",
     failure: Some(Failure { mode: Mode::F3, risk: None, advice: "Say which requests belong to each of the two skills." }),
@@ -54,46 +50,58 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 fn finding(cx: &Context<'_>, conflict: &Conflict) -> Finding {
-    let name = cx.name_of(conflict.b);
+    let name = cx.label_of(conflict.b);
     let pair = &conflict.pair;
+    let clash = match (&pair.request, &pair.phrases) {
+        (Some(request), _) if pair.evidence > Evidence::Predicted => {
+            Some(format!("both claim \"{request}\""))
+        }
+        (Some(request), _) => Some(format!("both claim {}", quote(request))),
+        (None, Some([own, theirs])) if own.text.eq_ignore_ascii_case(&theirs.text) => {
+            Some(format!("both describe {}", quote(&own.text)))
+        }
+        (None, Some([own, theirs])) => {
+            Some(format!("{} clashes with its {}", quote(&own.text), quote(&theirs.text)))
+        }
+        (None, None) => None,
+    };
     let verdict = match (conflict.class, conflict.band) {
+        _ if clash.is_none() => "Is close to",
         (Some(Class::Duplicate), _) => "Does the same job as",
         (_, Band::Warn) => "May compete with",
         _ => "Competes with",
     };
-    let cause = match (pair.shared_triggers.as_slice(), pair.shared_keywords.as_slice()) {
-        ([], []) => "they say much the same in other words".to_owned(),
-        ([], keywords) => {
-            format!("both are about {}", and_list(keywords.iter().take(4).map(|word| quote(word))))
+    let basis = match pair.evidence {
+        Evidence::Predicted => format!("overlap {}", pair.overlap),
+        evidence => evidence.to_string(),
+    };
+    let clash = clash.unwrap_or_else(|| "no two phrases clash, but they share a subject".into());
+    let mut message = format!("{verdict} `{name}` ({basis}): {clash}.");
+    match pair.shape {
+        Some(Shape::Wrapper(wrapper)) => {
+            message += &format!(
+                " `{}` only runs the other, so give it `disable-model-invocation: true`.",
+                cx.label_of(wrapper)
+            );
         }
-        (triggers, _) => format!(
-            "both claim {}",
-            and_list(triggers.iter().take(2).map(|trigger| quote(trigger)))
-        ),
+        Some(Shape::General(general)) if conflict.band >= Band::Fail => {
+            message += &format!(" `{}` is the broader of the two.", cx.label_of(general));
+        }
+        _ => {}
+    }
+    if conflict.needs_both_plugins {
+        message += super::BOTH_PLUGINS;
+    }
+    let span = |side: usize, id| {
+        let skill = cx.analysis.skill(id);
+        let phrase = pair.phrases.as_ref().map(|phrases| phrases[side].span.clone());
+        phrase.map_or_else(|| skill.anchor(), |span| skill.file_span(span))
     };
-    let plugins = if conflict.needs_both_plugins { super::BOTH_PLUGINS } else { "" };
-    let judged = cx.analysis.pair_verdict(cx.id, conflict.b).fresh();
-    let message = match judged.and_then(|judged| judged.both_claim.as_ref()) {
-        Some(request) => format!("{verdict} `{name}` (judged): both claim \"{request}\".{plugins}"),
-        None => format!("{verdict} `{name}` (overlap {}): {cause}.{plugins}", pair.overlap),
-    };
-    let rival = cx.analysis.skill(conflict.b);
-    Finding::new(conflict.severity(), contested_part(cx.skill, rival), message)
-        .against(conflict.b)
-        .related(conflict.b, contested_part(rival, cx.skill), format!("What `{name}` claims"))
-}
-
-/// The trigger or opening sentence of `skill` that has most in common with `rival`.
-fn contested_part(skill: &Skill, rival: &Skill) -> Span {
-    let triggers = skill.parts.triggers.iter().map(|trigger| &trigger.span);
-    let parts =
-        skill.parts.statement.iter().chain(triggers).take(64).sorted_by_key(|span| span.start);
-    let best = parts.min_by_key(|span| {
-        let stems = Stems::of(&skill.listing[(*span).clone()], skill.language);
-        let shared = stems.shared_with(&rival.stems);
-        Reverse(shared * shared * 100 / (stems.len() + 1))
-    });
-    best.map_or_else(|| skill.anchor(), |span| skill.file_span(span.clone()))
+    Finding::new(conflict.severity(), span(0, cx.id), message).against(conflict.b).related(
+        conflict.b,
+        span(1, conflict.b),
+        format!("What `{name}` claims"),
+    )
 }
 
 fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
@@ -125,7 +133,65 @@ mod tests {
             finding.message
         );
         assert_eq!((finding.rival, finding.related[0].skill), (Some(1), 1));
-        assert!(testing::underlined(&analysis, finding).starts_with("Looks up tide times"));
+        assert!(finding.message.contains(testing::underlined(&analysis, finding)));
+    }
+
+    fn found(skills: &[(&str, &str)]) -> Vec<(Severity, String)> {
+        let findings = testing::findings(&RULE, &testing::described(skills));
+        findings.into_iter().map(|finding| (finding.severity, finding.message)).collect()
+    }
+
+    #[test]
+    fn shows_a_request_that_both_claim_or_the_phrases_that_clash() {
+        let own = ("tides", "Looks up tide times. Use when user says: \"when is low water\".");
+        let same = ("sea", "Charts sea levels. Use when user says: \"When is low water?\".");
+        let message = &found(&[own, same])[0].1;
+        assert!(message.ends_with("both claim \"when is low water\"."), "{message}");
+        let near = ("sea", "Charts tide times. Use when user says: \"low water today\".");
+        let message = &found(&[own, near])[0].1;
+        assert!(message.contains("\" clashes with its \""), "{message}");
+    }
+
+    #[test]
+    fn with_nothing_to_show_it_is_a_hint() {
+        let analysis = testing::described(&[("tides", TIDES), ("tide-times", TIDES)]);
+        let mut pair = analysis.predictor().pair(0, 1);
+        pair.request = None;
+        pair.phrases = None;
+        let conflict = Conflict::of(&analysis, 0, 1, pair);
+        let finding = finding(&Context::new(&analysis, 0), &conflict);
+        assert_eq!((conflict.band, finding.severity), (Band::Critical, Severity::Low));
+        assert!(finding.message.starts_with("Is close to"), "{}", finding.message);
+    }
+
+    #[test]
+    fn two_skills_of_one_name_are_told_apart() {
+        let entries = [("north", TIDES.to_owned()), ("south", format!("{TIDES} Reads buoys."))]
+            .map(|(folder, text)| {
+                let mut entry = testing::entry(
+                    &format!("{folder}/tides/SKILL.md"),
+                    &skill_text("tides", &text),
+                    &[],
+                );
+                std::sync::Arc::make_mut(&mut entry.place).plugin = Some(folder.into());
+                entry
+            });
+        let analysis = testing::analysis_of(entries.into(), Config::default());
+        let finding = finding(&Context::new(&analysis, 0), &Conflict::new(&analysis, 0, 1));
+        assert!(finding.message.contains("`south/tides`"), "{}", finding.message);
+    }
+
+    #[test]
+    fn a_wrapper_is_told_to_be_manual_only() {
+        let wrapper =
+            skill_text("tide-now", TIDES) + "Invoke the `tide-times` skill with $ARGUMENTS.\n";
+        let analysis = testing::analysis(&[
+            ("tide-now/SKILL.md", &wrapper),
+            ("tide-times/SKILL.md", &skill_text("tide-times", TIDES)),
+        ]);
+        let finding = &testing::findings(&RULE, &analysis)[0];
+        assert_eq!(finding.severity, Severity::Medium);
+        assert!(finding.message.contains("`tide-now` only runs the other"), "{}", finding.message);
     }
 
     #[test]

@@ -62,7 +62,7 @@ fn finding(cx: &Context<'_>, budget: &Budget) -> Option<Finding> {
     let longest = budget
         .largest
         .iter()
-        .map(|&(id, size)| format!("`{}` ({})", cx.name_of(id), grouped(size)));
+        .map(|&(id, size)| format!("`{}` ({})", cx.label_of(id), grouped(size)));
     let own = match budget.built_in {
         0 => String::new(),
         size => format!(", with {} for the host's own", grouped(size)),
@@ -101,7 +101,7 @@ fn finding(cx: &Context<'_>, budget: &Budget) -> Option<Finding> {
 /// The first few names, and how many more there are.
 fn names(cx: &Context<'_>, ids: &[SkillId]) -> String {
     const NAMED: usize = 5;
-    let named = ids.iter().take(NAMED).map(|&id| format!("`{}`", cx.name_of(id)));
+    let named = ids.iter().take(NAMED).map(|&id| format!("`{}`", cx.label_of(id)));
     let more = (ids.len() > NAMED).then(|| format!("{} more", grouped(ids.len() - NAMED)));
     and_list(named.chain(more))
 }

@@ -2,11 +2,12 @@ use itertools::Itertools;
 
 use crate::base::prose::quote;
 use crate::base::severity::Severity;
-use crate::base::text::word_count;
+use crate::base::text::{Language, is_action_verb, word_count, words};
 use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix, FixKind};
 use crate::lint::risks::{Level, Mode};
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+use crate::predict::rarity;
 use crate::syntax::description::phrases::is_generic;
 use crate::syntax::description::{Trigger, TriggerKind, edit};
 use crate::syntax::skill::{Skill, Stems};
@@ -18,7 +19,7 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::GENERIC_TRIGGER,
     summary: "A trigger phrase could be said in any conversation",
-    severity: "medium; low for a longer phrase among specific ones",
+    severity: "medium; low for a longer phrase among specific ones; high for a claim to every request",
     page: "\
 People say \"help\" and \"tell me more\" about everything, so a skill that claims such a phrase \
 loads in conversations that have nothing to do with it.
@@ -31,7 +32,10 @@ description: Reports on the hives. Use when user says: give me a hive update, an
 ```
 
 Add a word that ties the phrase to the skill's subject, or remove it. A phrase that shares a word \
-with the skill's name is left alone.",
+with the skill's name is left alone.
+
+A description that asks to load \"for any task\" takes requests from every other skill. Rules that \
+always apply belong in the project's instructions, such as `CLAUDE.md` or `AGENTS.md`.",
     failure: Some(Failure {
         mode: Mode::F2,
         risk: Some(Level::Medium),
@@ -42,6 +46,9 @@ with the skill's name is left alone.",
     check,
     fix,
 };
+
+/// The rarity up to which a verb is in descriptions of every kind.
+const COMMON_VERB: f32 = 0.4;
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     if !cx.is_offered() {
@@ -60,7 +67,22 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         let severity = if are_most || is_bare { Severity::Medium } else { Severity::Low };
         Finding::new(severity, skill.file_span(trigger.span.clone()), message)
     };
-    generic.iter().unique_by(|trigger| &trigger.text).map(finding).collect()
+    let phrases = generic.iter().unique_by(|trigger| &trigger.text).map(finding);
+    claim_to_everything(cx).into_iter().chain(phrases).collect()
+}
+
+/// A router is meant to load first, and a skill with no rival takes nothing from another.
+fn claim_to_everything(cx: &Context<'_>) -> Option<Finding> {
+    let skill = cx.skill;
+    let span = skill.parts.claim_to_everything.clone()?;
+    let is_harmful = !skill.parts.is_router && !cx.rivals().is_empty();
+    let message = format!(
+        "{} claims every request, so this skill competes with all the others. Say what it is for, \
+         or move it to the project's instructions.",
+        quote(&skill.listing[span.clone()])
+    );
+    let severity = if is_harmful { Severity::High } else { Severity::Low };
+    Some(Finding::new(severity, skill.file_span(span), message))
 }
 
 fn is_too_common(skill: &Skill, trigger: &Trigger) -> bool {
@@ -76,10 +98,21 @@ fn is_too_common(skill: &Skill, trigger: &Trigger) -> bool {
         TriggerKind::Clause | TriggerKind::Command => false,
     };
     let stems = |text: &str| Stems::of(text, skill.language);
-    is_generic(&trigger.text)
+    (is_generic(&trigger.text) || (is_bare_verb(trigger) && has_bare_verbs(skill)))
         && !trigger.text.ends_with('…')
         && is_said()
         && stems(&trigger.text).shared_with(&stems(&skill.name)) == 0
+}
+
+/// A verb of everyday work with no object, such as "fix".
+fn is_bare_verb(trigger: &Trigger) -> bool {
+    let [word] = &words(&trigger.text, Language::English)[..] else { return false };
+    is_action_verb(&word.stem) && rarity(&word.stem) <= COMMON_VERB
+}
+
+/// One such verb is often the skill's own job. Several claim work of any kind.
+fn has_bare_verbs(skill: &Skill) -> bool {
+    skill.parts.triggers.iter().filter(|trigger| is_bare_verb(trigger)).count() > 2
 }
 
 /// Is the quotation a term inside a sentence, as in `write an "about me"`?
@@ -131,6 +164,26 @@ mod tests {
             found("hives", "Plans hives. Use when asked 'how should we...' about bees."),
             []
         );
+    }
+
+    #[test]
+    fn a_claim_to_every_request_is_high_among_rivals() {
+        let greedy = ("manners", "Sets the tone. Always use this skill for any request.");
+        let analysis = testing::described(&[greedy, ("hives", "Reports on hives.")]);
+        let finding = &testing::findings(&RULE, &analysis)[0];
+        assert_eq!(
+            (testing::underlined(&analysis, finding), finding.severity),
+            ("any request", Severity::High)
+        );
+        assert_eq!(found(greedy.0, greedy.1), [("any request".into(), Severity::Low)]);
+    }
+
+    #[test]
+    fn several_bare_verbs_claim_any_work() {
+        let found = |verbs: &str| {
+            found("hives", &format!("Reports on hives. Triggers: {verbs}, mite count.")).len()
+        };
+        assert_eq!([found("review"), found("review, build, write")], [0, 3]);
     }
 
     #[test]

@@ -183,7 +183,7 @@ fn scores(cx: &Context<'_>, rival: SkillId) -> String {
     let parts = pair.collision;
     let line = format!(
         "`{}`: overlap {}, collision score {:.2} (text {:.2}, triggers {:.2}, keywords {:.2})",
-        cx.name_of(rival),
+        cx.label_of(rival),
         pair.overlap,
         parts.score,
         parts.cosine,

@@ -126,7 +126,7 @@ fn trigger(cx: &Context<'_>, trigger: &Trigger) -> String {
     let routing = routing(cx, &try_requests(cx.analysis, cx.id, vec![request])[0]);
     let key = text::normalise(&trigger.text);
     let others = cx.analysis.claimants(cx.id, &key).take(RIVALS_SHOWN);
-    let others = and_list(others.map(|other| format!("`{}`", cx.name_of(other))));
+    let others = and_list(others.map(|other| format!("`{}`", cx.label_of(other))));
     if others.is_empty() {
         return routing;
     }
@@ -138,10 +138,10 @@ fn routing(cx: &Context<'_>, trial: &Trial) -> String {
     let request = &trial.request.text;
     let verdict = match trial.lost_to() {
         _ if !trial.reliable => "The languages differ, so the router can't say who wins".to_owned(),
-        Some(winner) => format!("`{}` wins", cx.name_of(winner.skill)),
+        Some(winner) => format!("`{}` wins", cx.label_of(winner.skill)),
         None if trial.fires() => match trial.rival.filter(|rival| rival.probability >= FIRES) {
             Some(rival) => {
-                format!("This skill leads, but `{}` would also fire on", cx.name_of(rival.skill))
+                format!("This skill leads, but `{}` would also fire on", cx.label_of(rival.skill))
             }
             None => "This skill wins".to_owned(),
         },
@@ -170,7 +170,7 @@ fn contest(cx: &Context<'_>, trial: &Trial) -> String {
     chances.sort_by(|a, b| b.1.total_cmp(&a.1));
     let item = |(id, probability): (SkillId, f32)| {
         let why = cx.analysis.predictor().explain(&trial.query, id).to_string();
-        let words = format!("`{}` {}", cx.name_of(id), clip(&why, 140));
+        let words = format!("`{}` {}", cx.label_of(id), clip(&why, 140));
         format!("- {} {}", percent(probability), md(&words))
     };
     chances.into_iter().map(item).join("\n")

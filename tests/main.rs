@@ -20,6 +20,7 @@ mod review;
 mod since;
 mod snapshots;
 mod support;
+mod terminal;
 mod test_formats;
 mod verify;
 mod workspace;

@@ -36,7 +36,10 @@ fn a_client_that_offers_nothing_gets_plain_text_and_no_edit() {
     assert!(!actions.as_array().unwrap().is_empty());
     for action in actions.as_array().unwrap() {
         assert!(action["command"].is_string() && action.get("edit").is_none(), "{action}");
-        editor.request("workspace/executeCommand", action.clone());
+        // Verifying needs a model, which this editor hasn't named.
+        if action["command"] != "skill-analyzer.verify" {
+            editor.request("workspace/executeCommand", action.clone());
+        }
     }
     let arguments = [uri(&sandbox.root.join(super::AUDIT))];
     let rewrite = json!({"command": "skill-analyzer.rewrite", "arguments": arguments});

@@ -36,9 +36,14 @@ impl Trial {
         self.probability >= FIRES
     }
 
+    /// Whether it fires, with no other skill ahead of it. An agent loads one.
+    pub fn wins(&self) -> bool {
+        self.fires() && self.lost_to().is_none()
+    }
+
     /// Whether the best evidence, which may be only a prediction, gives the wrong outcome.
     pub fn goes_wrong(&self) -> bool {
-        self.reliable && self.fires() != self.request.should_fire
+        self.reliable && self.wins() != self.request.should_fire
     }
 
     /// Whether it goes wrong on more than the router's word. Nine in ten of the others go right.

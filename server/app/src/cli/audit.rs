@@ -18,6 +18,9 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     transcript: audit_transcript::Flags,
+    /// Add the six tests, each conflict and the suite. The other formats always have them
+    #[arg(long, short)]
+    all: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -43,6 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
     let report = Report::new(analysis, &audit, transcript);
     let out = args.common.out.as_deref();
     match args.format {
+        Format::Text if !args.all => output::text(out, &report.show_short())?,
         Format::Text => output::text(out, &report.show(Page::text, project.semantic()))?,
         Format::Markdown => output::raw(out, &report.show(Page::markdown, project.semantic()))?,
         Format::Json => output::json(out, &versioned(&project, &report))?,

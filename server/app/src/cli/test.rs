@@ -20,7 +20,7 @@ use crate::io::project::Project;
 use crate::io::writer::{self, CommandWriter};
 use crate::io::{files, judge};
 use crate::render::page::Page;
-use crate::render::test::{Results, show_rows};
+use crate::render::test::{Results, show_overview, show_rows};
 use crate::render::versioned;
 
 #[derive(clap::Args)]
@@ -40,6 +40,9 @@ pub struct Args {
     /// Which failures give exit status 1 [default: any, or verified with --since]
     #[arg(long, value_enum, value_name = "FAILURES")]
     fail_on: Option<FailOn>,
+    /// With several suites, show every test, and not only what goes wrong
+    #[arg(long, short)]
+    all: bool,
     #[command(flatten)]
     judge: judge::Flags,
     #[command(flatten)]
@@ -284,7 +287,13 @@ impl Report<'_> {
             let tests = count(tests, "test");
             page.paragraph(&format!("The change since {revision} bears on {tests}."));
         }
-        for Suite { skill, path, drafted, results, needs } in &self.suites {
+        let is_overview = self.suites.len() > 1 && !args.all && !args.generate && args.since.is_none();
+        if is_overview {
+            let suites = self.suites.iter().map(|it| (it.skill, &it.results)).collect_vec();
+            show_overview(&mut page, &suites);
+        }
+        let in_full = if is_overview { &[][..] } else { &self.suites };
+        for Suite { skill, path, drafted, results, needs } in in_full {
             page.heading(&format!("{skill} ({path})"));
             if *drafted && !args.generate && !results.results.is_empty() {
                 page.paragraph("It has no trigger-test file, so these are drafted from its text and its rivals'.");

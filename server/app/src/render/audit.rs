@@ -13,6 +13,9 @@ use crate::render::page::Page;
 /// Most of these are false alarms, so a few are enough.
 const UNVERIFIED_SHOWN: usize = 3;
 
+/// How many further causes the short form lists.
+const CAUSES_SHOWN: usize = 3;
+
 #[derive(Serialize)]
 pub struct Report<'a> {
     skill: &'a str,
@@ -65,7 +68,17 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn show(&self, page: fn(&str) -> Page, semantic: bool) -> String {
+    /// What fits a screen: the diagnosis, and the sentences to change.
+    pub fn show_short(&self) -> String {
+        let mut page = self.diagnosis(Page::text, CAUSES_SHOWN);
+        if self.rewrite.changed {
+            page.heading("A rewrite");
+            self.rewrite.show_diff(&mut page);
+        }
+        page.finish_with("--all adds the six tests, each conflict and the suite.")
+    }
+
+    fn diagnosis(&self, page: fn(&str) -> Page, most_causes: usize) -> Page {
         let mut page = page(&format!("Audit of {} ({})", self.skill, self.path));
         let mode = self.failure_mode.map_or_else(
             || "no failure found".to_owned(),
@@ -84,12 +97,17 @@ impl<'a> Report<'a> {
         self.transcript.iter().for_each(|section| section.show(&mut page));
         if !self.secondary_causes.is_empty() {
             page.heading(if self.root_cause.is_some() { "Secondary causes" } else { "Findings" });
-            page.list(
-                self.secondary_causes
-                    .iter()
-                    .map(|cause| format!("{}. {}", named(&cause.id), cause.explanation)),
-            );
+            let causes = self.secondary_causes.iter().take(most_causes);
+            let unlisted = self.secondary_causes.len().saturating_sub(most_causes);
+            let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
+            let causes = causes.map(|it| format!("{}. {}", named(&it.id), it.explanation));
+            page.list(causes.chain(more));
         }
+        page
+    }
+
+    pub fn show(&self, page: fn(&str) -> Page, semantic: bool) -> String {
+        let mut page = self.diagnosis(page, usize::MAX);
         page.heading("The six tests");
         let results = HEURISTIC_NAMES.iter().zip(self.tests.all());
         page.table(

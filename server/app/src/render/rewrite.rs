@@ -84,7 +84,7 @@ impl<'a> Proposal<'a> {
         }
         if self.changed {
             page.quotation(self.description);
-            page.diff(diff(self.before, self.description));
+            self.show_diff(page);
             page.list(self.changes.iter().map(|Change { kind, text, finding, reason }| {
                 format!("{kind} {} ({finding}). {reason}", quote(text))
             }));
@@ -106,6 +106,10 @@ impl<'a> Proposal<'a> {
             page.heading("What is left to do");
             page.list(self.needs);
         }
+    }
+
+    pub fn show_diff(&self, page: &mut Page) {
+        page.diff(diff(self.before, self.description));
     }
 
     pub fn show_suite(&self, page: &mut Page) {

@@ -1,12 +1,16 @@
 //! The results of trigger tests, as they are shown.
 
+use itertools::Itertools;
 use serde::Serialize;
-use skill_analysis::prose::percent;
+use skill_analysis::prose::{count, percent, quote};
 use skill_analysis::trigger_tests::run::{self, Outcome, Run, Score};
 use skill_analysis::{Analysis, Evidence, Origin};
 
 use crate::io::output;
 use crate::render::page::Page;
+
+/// How many failures that are only predicted an overview lists.
+const UNVERIFIED_LISTED: usize = 10;
 
 /// A run of a suite, as it is shown.
 #[derive(Serialize)]
@@ -65,7 +69,55 @@ impl<'a> Results<'a> {
     }
 }
 
-/// A table of requests, each with its winner and the reason.
+impl Row<'_> {
+    fn is_hint(&self) -> bool {
+        self.result == run::Status::Fail && !self.verified
+    }
+
+    /// Lower is worse.
+    fn rank(&self) -> u8 {
+        match self.result {
+            run::Status::Error => 0,
+            run::Status::Fail if self.verified => 1,
+            run::Status::Fail => 2,
+            run::Status::Skipped => 3,
+            run::Status::Pass => 4,
+        }
+    }
+
+    /// What went wrong, in a line.
+    fn fault(&self, skill: &str) -> String {
+        let request = quote(self.query);
+        match (self.result, self.should_trigger, self.winner) {
+            (run::Status::Error, ..) => format!("`{skill}`, {request}: {}", self.reason),
+            (_, true, Some(winner)) => format!("`{skill}` loses {request} to `{winner}`"),
+            (_, true, None) => format!("`{skill}` misses {request}"),
+            (_, false, _) => format!("`{skill}` fires on {request}, and shouldn't"),
+        }
+    }
+}
+
+/// What goes wrong in several suites, a line each, without the tests that pass.
+pub fn show_overview(page: &mut Page, suites: &[(&str, &Results<'_>)]) {
+    let rows =
+        suites.iter().flat_map(|(skill, it)| it.results.iter().map(move |row| (*skill, row)));
+    let wrong =
+        rows.filter(|(_, row)| matches!(row.result, run::Status::Fail | run::Status::Error));
+    let (hints, failures): (Vec<_>, Vec<_>) = wrong.partition(|(_, row)| row.is_hint());
+    if !failures.is_empty() {
+        page.heading("Failures");
+        page.list(failures.iter().map(|(skill, row)| row.fault(skill)));
+    }
+    if !hints.is_empty() {
+        page.heading("Unverified: only the router expects these");
+        page.list(hints.iter().take(UNVERIFIED_LISTED).map(|(skill, row)| row.fault(skill)));
+    }
+    let unlisted = hints.len().saturating_sub(UNVERIFIED_LISTED);
+    let more = if unlisted > 0 { format!("And {}. ", count(unlisted, "other")) } else { "".into() };
+    page.paragraph(&format!("{more}Name one skill, or pass --all, for every test and its reason."));
+}
+
+/// A table of requests, failures first, each with its winner and the reason.
 pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>>) {
     let cells = |row: &Row<'_>| {
         let evidence = match row.observed {
@@ -74,8 +126,7 @@ pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>
             None if row.stale => format!("stale, {}", percent(row.probability)),
             None => format!("predicted, {}", percent(row.probability)),
         };
-        let is_hint = row.result == run::Status::Fail && !row.verified;
-        let result = if is_hint { "unverified".to_owned() } else { row.result.to_string() };
+        let result = if row.is_hint() { "unverified".to_owned() } else { row.result.to_string() };
         let why = row.why.map(|why| format!(": {why}")).unwrap_or_default();
         let outcome = match (row.result, row.winner) {
             (run::Status::Skipped | run::Status::Error, _) => row.reason.to_owned(),
@@ -87,5 +138,6 @@ pub fn show_rows<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row<'a>
             format!("\"{}\" ({}{why})\n→ {outcome}", output::plain(row.query), row.origin);
         [result, expected.into(), evidence, request]
     };
-    page.table(["Result", "Should", "Fires", "Request"], rows.into_iter().map(cells));
+    let rows = rows.into_iter().sorted_by_key(|row| row.rank());
+    page.table(["Result", "Should", "Fires", "Request"], rows.map(cells));
 }

@@ -132,7 +132,7 @@ fn outcome(
     let status = |fires: bool| if fires == should_fire { Status::Pass } else { Status::Fail };
     let mut outcome = Outcome {
         request: trial.request.clone(),
-        status: status(trial.fires()),
+        status: status(trial.wins()),
         probability: trial.probability,
         observed: None,
         evidence: trial.evidence,

@@ -7,6 +7,7 @@ use skill_analysis::prose::{and_list, count};
 use skill_analysis::{Assessment, Context, EntryKind, FixKind, Severity};
 
 use super::shown::{Shown, fold_copies, meets_installed};
+use super::{fix_text, repeats};
 use crate::io::output::{BOLD, DIM, PREDICTION, plain, severity_style};
 use crate::io::project::{Excerpt, Project};
 
@@ -15,14 +16,18 @@ const FIXES_NAMED_UP_TO: usize = 30;
 
 const WIDTH: usize = 100;
 
+/// How many of the other files with the same message are named.
+const REPEATS_NAMED: usize = 3;
+
 pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> String {
     let analysis = &project.analysis;
-    let findings = fold_copies(analysis, assessments);
+    let findings = repeats::once_per_pair(fold_copies(analysis, assessments));
     let shown: Vec<&Shown> =
         findings.iter().filter(|shown| all || shown.finding.severity > Severity::Low).collect();
-    let name_fixes = shown.len() <= FIXES_NAMED_UP_TO;
+    let name_fixes = repeats::by_message(&shown).len() <= FIXES_NAMED_UP_TO;
     let snippets = |shown: &[&Shown]| -> String {
-        shown.par_iter().map(|shown| snippet(project, shown, name_fixes) + "\n\n").collect()
+        let groups = repeats::by_message(shown);
+        groups.par_iter().map(|alike| snippet(project, alike, name_fixes, all) + "\n\n").collect()
     };
     let (with_installed, own): (Vec<&Shown>, Vec<_>) =
         shown.iter().partition(|shown| meets_installed(analysis, shown.id, shown.finding));
@@ -67,11 +72,9 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
     text
 }
 
-fn snippet(
-    project: &Project,
-    &Shown { id, finding, copies }: &Shown<'_>,
-    name_fix: bool,
-) -> String {
+/// The first of some findings that have one message, and where the others are.
+fn snippet(project: &Project, alike: &[&Shown<'_>], name_fix: bool, all: bool) -> String {
+    let &Shown { id, finding, copies } = alike[0];
     let level = match finding.severity {
         Severity::Critical => Level::ERROR,
         Severity::High => Level::WARNING,
@@ -111,7 +114,26 @@ fn snippet(
         if name_fix { Context::new(&project.analysis, id).fixes(finding) } else { Vec::new() };
     let fix = fixes.iter().find(|fix| fix.kind != FixKind::Silence).map(|fix| {
         let label = if fix.kind == FixKind::Safe { "check --fix" } else { "quick fix" };
-        Level::HELP.with_name(label).message(plain(&fix.title))
+        let lines = fix_text::describe(&project.analysis, fix);
+        Level::HELP.with_name(label).message(lines.iter().map(|line| plain(line)).join("\n"))
     });
-    Renderer::styled().term_width(WIDTH).render(&[group.elements(related.chain(copies).chain(fix))])
+    let others = also_in(project, &alike[1..], all).map(|text| Level::NOTE.message(text));
+    let notes = related.chain(copies).chain(others).chain(fix);
+    Renderer::styled().term_width(WIDTH).render(&[group.elements(notes)])
+}
+
+fn also_in(project: &Project, others: &[&Shown<'_>], all: bool) -> Option<String> {
+    if others.is_empty() {
+        return None;
+    }
+    let named = if all { others.len() } else { others.len().min(REPEATS_NAMED) };
+    let mut lines = vec![format!("The same in {}:", count(others.len(), "more file"))];
+    for Shown { id, finding, .. } in &others[..named] {
+        let line = project.range(*id, &finding.span).start.line;
+        lines.push(format!("{}:{line}", plain(project.file(*id))));
+    }
+    if named < others.len() {
+        lines.push("(--all names each)".into());
+    }
+    Some(lines.join("\n"))
 }

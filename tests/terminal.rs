@@ -1,0 +1,86 @@
+//! Text for a terminal says each thing once, and the worst first.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, diagnostics, skill_text};
+
+#[test]
+fn a_pair_is_reported_once_with_the_text_of_its_fix() {
+    let sandbox = Sandbox::with_fixture("example");
+    assert_eq!(diagnostics(&sandbox.json(&["check"]), "overlap").len(), 2);
+    let text = sandbox.run(&["check"]).stdout;
+    assert_eq!(text.matches("[overlap]").count(), 1, "{text}");
+    let inserts =
+        |line: &str| line.trim().starts_with("+ ") && line.contains("Do NOT activate for");
+    assert!(text.lines().any(inserts), "{text}");
+
+    // Checked alone, either side has it.
+    for skill in ["pr-review", "security-audit"] {
+        assert_eq!(sandbox.run(&["check", skill]).stdout.matches("[overlap]").count(), 1);
+    }
+}
+
+#[test]
+fn a_message_that_many_skills_share_is_shown_once() {
+    let sandbox = Sandbox::new();
+    for name in ["knots", "moons", "sails", "tides", "winds", "yawls"] {
+        let text =
+            skill_text(name, &format!("Explains {name}.")) + "See [it](references/gone.md).\n";
+        sandbox.write(format!("{name}/SKILL.md"), text);
+    }
+    let text = sandbox.run(&["check"]).stdout;
+    assert_eq!(text.matches("[broken-reference]").count(), 1, "{text}");
+    assert!(text.contains("The same in 5 more files") && !text.contains("yawls/"), "{text}");
+    assert!(sandbox.run(&["check", "--all"]).stdout.contains("yawls/SKILL.md:"));
+}
+
+fn two_suites() -> Sandbox {
+    let sandbox = Sandbox::with_skills(&[
+        ("knots", "Teaches sailing knots. Use when user says: tie a bowline."),
+        ("tides", "Looks up tide times. Use when user says: when is high tide."),
+    ]);
+    let suite = |queries: &[&str]| {
+        let cases = queries.iter().map(|query| json!({"query": query, "should_trigger": true}));
+        json!(cases.collect::<Vec<_>>()).to_string()
+    };
+    sandbox.write("skills/knots/evals/eval_queries.json", suite(&["tie a bowline"]));
+    sandbox.write("skills/tides/evals/eval_queries.json", suite(&["when is high tide", "bake a cake"]));
+    sandbox
+}
+
+#[test]
+fn several_suites_show_only_what_goes_wrong() {
+    let sandbox = two_suites();
+    let text = sandbox.run(&["test"]).stdout;
+    assert!(text.contains("`tides` misses \"bake a cake\"") && !text.contains("bowline"), "{text}");
+    assert!(text.contains("2 passed, 0 failed, 1 unverified"), "{text}");
+    assert!(sandbox.run(&["test", "--all"]).stdout.contains("tie a bowline"));
+}
+
+#[test]
+fn one_suite_has_its_failures_first() {
+    let text = two_suites().run(&["test", "tides"]).stdout;
+    assert!(text.find("bake a cake").unwrap() < text.find("when is high tide").unwrap(), "{text}");
+}
+
+#[test]
+fn no_test_passes_that_another_skill_wins() {
+    let sandbox = Sandbox::with_skills(&[
+        ("almanac", "Reads the almanac. Use when user says: when is high tide."),
+        ("tides", "Looks up tide times. Use when user says: when is high tide."),
+    ]);
+    let suite = json!([{"query": "when is high tide", "should_trigger": true}]).to_string();
+    sandbox.write("skills/almanac/evals/eval_queries.json", &suite);
+    sandbox.write("skills/tides/evals/eval_queries.json", &suite);
+    let report = sandbox.json(&["test"]);
+    assert_eq!((&report["passed"], &report["failed"]), (&json!(1), &json!(1)), "{report}");
+}
+
+#[test]
+fn an_audit_fits_a_screen_unless_asked_for_more() {
+    let sandbox = Sandbox::with_fixture("example");
+    let short = sandbox.run(&["audit", "pr-review"]).stdout;
+    assert!(short.lines().count() <= 30 && short.contains("F3 Collision"), "{short}");
+    let all = sandbox.run(&["audit", "pr-review", "--all"]).stdout;
+    assert!(all.contains("The six tests") && all.contains("Conflict with"), "{all}");
+}

@@ -44,7 +44,10 @@ fn two_suites() -> Sandbox {
         json!(cases.collect::<Vec<_>>()).to_string()
     };
     sandbox.write("skills/knots/evals/eval_queries.json", suite(&["tie a bowline"]));
-    sandbox.write("skills/tides/evals/eval_queries.json", suite(&["when is high tide", "bake a cake"]));
+    sandbox.write(
+        "skills/tides/evals/eval_queries.json",
+        suite(&["when is high tide", "bake a cake"]),
+    );
     sandbox
 }
 
@@ -64,16 +67,26 @@ fn one_suite_has_its_failures_first() {
 }
 
 #[test]
-fn no_test_passes_that_another_skill_wins() {
-    let sandbox = Sandbox::with_skills(&[
-        ("almanac", "Reads the almanac. Use when user says: when is high tide."),
-        ("tides", "Looks up tide times. Use when user says: when is high tide."),
-    ]);
-    let suite = json!([{"query": "when is high tide", "should_trigger": true}]).to_string();
-    sandbox.write("skills/almanac/evals/eval_queries.json", &suite);
-    sandbox.write("skills/tides/evals/eval_queries.json", &suite);
-    let report = sandbox.json(&["test"]);
-    assert_eq!((&report["passed"], &report["failed"]), (&json!(1), &json!(1)), "{report}");
+fn one_rule_can_be_checked_alone() {
+    let sandbox = Sandbox::with_fixture("example");
+    let outcome = sandbox.run(&["check", "--rule", "first-response", "--fail-on", "medium"]);
+    assert_eq!(outcome.code, 0);
+    assert!(
+        outcome.stdout.contains("low[first-response]") && !outcome.stdout.contains("[overlap]")
+    );
+    let typo = sandbox.run(&["check", "--rule", "overlp"]);
+    assert!(typo.code == 2 && typo.stderr.contains("did you mean `overlap`"), "{}", typo.stderr);
+}
+
+#[test]
+fn an_accepted_pair_that_names_no_skill_gets_a_warning() {
+    let sandbox = Sandbox::with_fixture("example");
+    let pairs = r#"accepted-pairs = [["pr-reveiw", "security-audit"], ["sql-tuning", "*"]]"#;
+    sandbox.write("skill-analyzer.toml", pairs);
+    let warnings = sandbox.run(&["check"]).stderr;
+    assert_eq!(warnings.lines().count(), 2, "{warnings}");
+    assert!(warnings.contains("`pr-reveiw`") && warnings.contains("did you mean `pr-review`"));
+    assert!(warnings.contains("`*`"), "{warnings}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The settings of `skill-analyzer.toml`, which editors can also send.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -166,6 +167,21 @@ impl Config {
     /// Whether the two skills are listed as meant to overlap.
     pub fn accepts(&self, a: &str, b: &str) -> bool {
         self.accepted_pairs.iter().any(|[x, y]| (x == a && y == b) || (x == b && y == a))
+    }
+
+    /// A sentence on each name in `accepted-pairs` that is none of `names`.
+    pub fn unknown_pair_names(&self, names: &[&str]) -> Vec<String> {
+        let listed = self.accepted_pairs.iter().flatten();
+        let unknown: BTreeSet<_> = listed.filter(|name| !names.contains(&name.as_str())).collect();
+        let complaint = |name: &String| {
+            let hint = match prose::closest(name, names.iter().copied()) {
+                _ if name.contains('*') => "; it takes no patterns".to_owned(),
+                Some(near) => format!("; did you mean `{near}`?"),
+                None => String::new(),
+            };
+            format!("{FILE_NAME}: `accepted-pairs` has `{name}`, which is no skill's name{hint}")
+        };
+        unknown.into_iter().map(complaint).collect()
     }
 
     /// A value that has the right type and is still wrong, with the key to point at.

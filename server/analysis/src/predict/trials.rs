@@ -215,4 +215,16 @@ mod tests {
         );
         assert_eq!(cx.trials()[1].lost_to().map(|route| route.skill), Some(1));
     }
+
+    #[test]
+    fn a_request_that_a_rival_wins_goes_wrong_though_the_skill_fits_it() {
+        let analysis = testing::described(&[("berths", "Books berths."), ("tides", "Has tides.")]);
+        let request = Request::new("book a berth for the tide", true, Origin::Authored);
+        let mut trial = try_requests(&analysis, 1, vec![request]).remove(0);
+        trial.probability = 0.6;
+        trial.rival.as_mut().unwrap().probability = 0.9;
+        assert!(trial.goes_wrong());
+        trial.rival.as_mut().unwrap().probability = 0.55;
+        assert!(!trial.goes_wrong());
+    }
 }

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn find(wanted: &str) -> Result<&'static Rule> {
+pub fn find(wanted: &str) -> Result<&'static Rule> {
     let test = HEURISTIC_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
     if let Some(rule) = rules::find(test.map_or(wanted, |(_, id)| id.as_str())) {
         return Ok(rule);

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use skill_analysis::{Assessment, Depth, EntryKind, Severity};
+use itertools::Itertools;
+use skill_analysis::{Assessment, Depth, EntryKind, RuleLevel, Severity, rules};
 
 use crate::io::options::{Common, result_file};
 use crate::io::output::{self, Status};
@@ -28,6 +29,9 @@ pub struct Args {
     /// Show low findings too. JSON always has them
     #[arg(long, short, visible_alias = "verbose")]
     all: bool,
+    /// Turn off every other rule, and show this one's low findings too. Repeatable
+    #[arg(long, value_name = "RULE", conflicts_with = "write_baseline")]
+    rule: Vec<String>,
     /// Apply the fixes that change form and no meaning
     #[arg(long)]
     fix: bool,
@@ -83,12 +87,24 @@ impl FailOn {
     }
 }
 
+/// The skills to check, with only the rules that were asked for.
+fn gather(args: &Args) -> Result<Sources> {
+    let wanted: Vec<_> = args.rule.iter().map(|id| super::explain::find(id)).try_collect()?;
+    let mut sources = Sources::gather(&args.common, &args.paths)?;
+    if !wanted.is_empty() {
+        let others = rules::all().filter(|rule| wanted.iter().all(|it| it.id != rule.id));
+        sources.config.rules.extend(others.map(|rule| (rule.id.to_string(), RuleLevel::Off)));
+    }
+    Ok(sources)
+}
+
 pub fn run(mut args: Args) -> Result<Status> {
+    args.all |= !args.rule.is_empty();
     args.common.is_shared = args.write_baseline.is_some()
         || matches!(args.format, Format::Markdown | Format::Sarif | Format::Github);
     let out = args.common.out.as_deref();
     let baseline = args.baseline.as_deref().map(baseline::read).transpose()?;
-    let mut sources = Sources::gather(&args.common, &args.paths)?;
+    let mut sources = gather(&args)?;
     sources.require(|entry| !entry.place.read_only && entry.kind() != EntryKind::Manifest)?;
     ensure!(
         !(sources.are_listed() && (args.fix || args.diff)),
@@ -103,7 +119,7 @@ pub fn run(mut args: Args) -> Result<Status> {
         let moves_skills = changes.iter().any(fix::Change::is_to_manifest);
         fix::apply(changes, &mut sources);
         if moves_skills {
-            sources = Sources::gather(&args.common, &args.paths)?;
+            sources = gather(&args)?;
         }
     }
     let project = sources.score(&args.common)?;

@@ -150,6 +150,11 @@ impl Sources {
         }
         workspace.problems().iter().for_each(output::warning);
         let entries = workspace.entries();
+        // In a part of the workspace, an accepted pair may be of skills that weren't read.
+        if folders.contains(&root) {
+            let names = entries.iter().map(|entry| entry.skill.name.as_str()).collect_vec();
+            config.unknown_pair_names(&names).iter().for_each(output::warning);
+        }
         Ok(Self { root, config, entries, paths, listed: Vec::new() })
     }
 

@@ -149,6 +149,19 @@ fn invalid_bytes_are_named_and_the_file_is_still_read_but_never_written() {
 }
 
 #[test]
+fn invalid_bytes_in_a_manifest_are_named() {
+    let sandbox = Sandbox::with_skills(&[("tides", FIRST)]);
+    sandbox.write(
+        ".claude-plugin/plugin.json",
+        b"{\"name\": \"sea\",\n\"description\": \"mar\xe9e\"}",
+    );
+    let report = sandbox.json(&["check"]);
+    let found = diagnostics(&report, "unreadable")[0];
+    assert_eq!(found["path"], ".claude-plugin/plugin.json");
+    assert_eq!(found["range"]["start"]["line"], 2);
+}
+
+#[test]
 fn utf16_without_a_mark_is_named_as_the_cause() {
     let sandbox = Sandbox::new();
     let skill = crate::support::skill_text("tides", RIVAL);

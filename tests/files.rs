@@ -174,7 +174,10 @@ mod links {
         let token = sandbox.write(sandbox.home.join("token"), "hunter2");
         link(&sandbox, ".claude-plugin/plugin.json", &token);
         link(&sandbox, "skills/tides/evals", tests.parent().unwrap());
+        let note = sandbox.write(sandbox.home.join("notes/diary.md"), "hunter2 $1\n");
+        link(&sandbox, ".claude/commands", note.parent().unwrap());
         for command in [
+            "listing --host claude-code",
             "check --all",
             "check --format json",
             "check --diff",

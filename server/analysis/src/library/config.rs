@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use crate::base::prose;
 use crate::base::severity::Severity;
-use crate::base::source::Position;
 use crate::base::span::Span;
 use crate::hosts::Host;
 
@@ -131,16 +130,12 @@ impl ConfigError {
 impl Config {
     /// Reads a config file's text.
     pub(crate) fn from_toml(text: &str, rule_ids: &[&str]) -> Result<Self, ConfigError> {
-        let config: Self = toml::from_str(text).map_err(|error| {
-            let line = Position::of(text, error.span().map_or(0, |span| span.start)).text;
-            let hint = if line.contains(['“', '”', '‘', '’']) {
-                "; TOML needs straight quotes, and this line has curly ones"
-            } else if line.contains(['\u{a0}', '\u{202f}']) {
-                "; TOML needs plain spaces, and this line has a no-break space"
-            } else {
-                ""
-            };
-            ConfigError::at(text, error.span(), &format!("{}{hint}", error.message().trim()))
+        let config: Self = toml::from_str(text).or_else(|_| {
+            // Format 1 takes a word processor's quotes and spaces for the plain ones.
+            let plain = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+            let plain = plain.replace(['\u{a0}', '\u{202f}'], " ");
+            toml::from_str(&plain)
+                .map_err(|error| ConfigError::at(&plain, error.span(), error.message()))
         })?;
         match config.fault(rule_ids) {
             Some((key, message)) => {
@@ -276,6 +271,12 @@ overlap = [30, 60, 90]
     }
 
     #[test]
+    fn reads_a_word_processors_quotes_and_spaces() {
+        let config = Config::parse("profile\u{a0}= “strict”  \r\n").unwrap();
+        assert_eq!(config.profile, Profile::Strict);
+    }
+
+    #[test]
     fn errors_give_the_line_and_cause() {
         for (text, line, cause) in [
             ("\nprofile = \"loud\"", 2, "recommended"),
@@ -283,8 +284,6 @@ overlap = [30, 60, 90]
             ("\n\nhosts = [\"emacs\"]", 3, "unknown host"),
             ("\n[bands]\noverlap = [50, 20, 80]", 2, "rising"),
             ("[rules]\novrelap = \"off\"", 2, "did you mean `overlap`"),
-            ("\nprofile = “strict”", 2, "curly"),
-            ("profile\u{a0}= \"strict\"", 1, "no-break space"),
             ("version = 2", 1, "version 1"),
         ] {
             let error = Config::parse(text).unwrap_err();

@@ -229,6 +229,12 @@ impl Scan {
             if !has_folder && place.kind == EntryKind::Skill && is_skill.contains(&false) {
                 return None;
             }
+            // Any Markdown can be a command, but a link mustn't bring in a private note as one.
+            let is_in_workspace = main.base.origin == FoundIn::Workspace;
+            let is_described = parsed.value.frontmatter.text("description").is_some();
+            if !has_folder && !is_described && is_in_workspace && is_linked_out(&main.file) {
+                return None;
+            }
             let missing = parse::missing(&parsed.value, &place, &main.file, &scope.root);
             let known = before.ids.get(&main.real).map(|&id| &before.entries[id].place);
             let entry = Entry {

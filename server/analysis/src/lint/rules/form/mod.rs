@@ -18,7 +18,7 @@ mod outcomes;
 mod testing;
 mod truncated_value;
 mod unknown_field;
-mod unreadable;
+pub mod unreadable;
 
 pub use self::names::fault as name_fault;
 use super::{Rule, shelved};

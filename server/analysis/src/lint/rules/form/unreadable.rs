@@ -40,7 +40,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         (_, Some(limit), _) => (limit.span.clone(), format!("The fields weren't read, because {}.", limit.kind)),
         (.., Encoding::Utf8 | Encoding::Utf8WithMark) => return Vec::new(),
         (.., Encoding::Utf16Le | Encoding::Utf16Be) => {
-            (0..0, "The file is UTF-16, and hosts read only UTF-8, so they won't find its frontmatter. Save it as UTF-8.".into())
+            (0..0, "The file is UTF-16, and hosts read only UTF-8, so they can't use it. Save it as UTF-8.".into())
         }
         (.., Encoding::Damaged { first_bad }) => {
             let place = skill.source.position(first_bad);

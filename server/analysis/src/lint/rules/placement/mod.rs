@@ -29,4 +29,4 @@ pub const RULES: &[&Rule] = &[
 ];
 
 /// The rules that a manifest is held to.
-pub const MANIFEST_RULES: &[&Rule] = &[&invalid_manifest::RULE];
+pub const MANIFEST_RULES: &[&Rule] = &[&invalid_manifest::RULE, &super::form::unreadable::RULE];

@@ -64,9 +64,8 @@ describe("VS Code", () => {
   it("explains the description, and its squiggle, in a hover", async () => {
     await code.goTo(3, 3);
     const show = () => code.command("Show or Focus Hover");
-    const hover = await code.insist(show, ".monaco-hover", "Optional hints");
+    await code.insist(show, ".monaco-hover", /F3 collision[^]*security-audit[^]*Optional hints/);
     await code.shoot("key-hover");
-    assert.match(await hover.innerText(), /F3 collision[^]*security-audit/);
 
     const point = async () => {
       await code.page.mouse.move(0, 0);
@@ -117,10 +116,10 @@ describe("VS Code", () => {
     await code.command("Skill Analyzer: Review This Skill");
     await code.see(".view-lines", /#\sReview/);
     await code.shoot("review");
-    await code.command("View: Close Editor");
+    await (await code.see(".tab", "SKILL.md")).click();
     await code.command("Skill Analyzer: Audit This Skill");
     await code.see(".view-lines", /#\sAudit/);
-    await code.command("View: Close Editor");
+    await (await code.see(".tab", "SKILL.md")).click();
   });
 
   it("ranks the skills as a request is typed, and saves it as a test", async () => {

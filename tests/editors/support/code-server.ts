@@ -112,7 +112,11 @@ export class VsCode {
    * Repeats `action` until the element shows. A hover or menu that was asked for while the editor
    * redrew is dropped, and no event says so.
    */
-  async insist(action: () => Promise<void>, selector: string, hasText: string): Promise<Locator> {
+  async insist(
+    action: () => Promise<void>,
+    selector: string,
+    hasText: string | RegExp,
+  ): Promise<Locator> {
     const found = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
     await until(`"${hasText}" in ${selector}`, async () => {
       await this.page.keyboard.press("Escape");

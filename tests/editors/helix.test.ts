@@ -68,19 +68,21 @@ describe("Helix", () => {
     await helix.until("no hover", (screen) => !screen.includes("F3"));
   });
 
-  it("applies the quick fix to both files", async () => {
+  it("applies the quick fix, and shows both files", async () => {
     // The whole frontmatter is selected, wherever in it the finding is.
     helix.press("gg", "6x", "Space", "a");
     await helix.until("the quick fix", (screen) => screen.includes(OVERLAP_FIX));
     helix.shoot("helix-menu");
     helix.press("Enter");
     await helix.see(/Do\s+NOT/);
+    await helix.see(/name: pr-review.*name: security-audit/);
     helix.shoot("helix-both-files");
     await helix.until("no warning", (screen) => !COUNT.test(screen));
     run("write-all");
     await until("the rival to be saved", () =>
       /Do\s+NOT\s+activate\s+for:/.test(profile.read("security-audit/SKILL.md")),
     );
+    helix.press("C-w", "o");
   });
 
   it("squiggles a trigger test that will fail", async () => {

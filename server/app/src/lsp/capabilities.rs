@@ -1,5 +1,6 @@
 //! What the client can do, and what the server offers.
 
+use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
 use super::features::commands;
@@ -33,7 +34,13 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities, folds_hints: bool) -> Self {
+    /// Two abilities are taken out of the initialization `options`, because Helix's users can set
+    /// those, and can't set a capability.
+    pub fn of(client: &ClientCapabilities, options: &mut Value) -> Self {
+        let mut take = |key: &str| {
+            let option = options.as_object_mut().and_then(|options| options.remove(key));
+            option == Some(Value::Bool(true))
+        };
         let all = serde_json::to_value(client).unwrap_or_default();
         let has = |pointer| all.pointer(pointer).is_some_and(|value| value == true);
         let lists = |pointer, wanted: &str| {
@@ -50,7 +57,7 @@ impl Abilities {
                 .is_some(),
             resolves_edits: has("/textDocument/codeAction/dataSupport")
                 && lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
-            folds_hints,
+            folds_hints: take("fold-hints"),
             hovers_diagnostics: has("/experimental/skillAnalyzerHoversDiagnostics"),
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
             markdown_in_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
@@ -61,7 +68,7 @@ impl Abilities {
             versioned_edits: has("/workspace/workspaceEdit/documentChanges") || renames_folders,
             renames_folders,
             moves_buffers: has("/experimental/skillAnalyzerMovesBuffers"),
-            shows_documents: has("/window/showDocument/support"),
+            shows_documents: take("show-documents") || has("/window/showDocument/support"),
             code_lens: all.pointer("/textDocument/codeLens").is_some(),
             refreshes_code_lens: has("/workspace/codeLens/refreshSupport"),
             chooses_models: has("/experimental/skillAnalyzerModels"),

@@ -24,8 +24,6 @@ use crate::io::options::Common;
 use crate::io::output::plain;
 
 const SECTION: &str = "skill-analyzer";
-/// An initialization option. It is no capability, since Helix's users can't set those.
-const FOLD_HINTS: &str = "fold-hints";
 
 pub struct Backend {
     client: Client,
@@ -135,8 +133,7 @@ fn refusal(error: anyhow::Error) -> Error {
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let mut options = params.initialization_options.clone().unwrap_or_default();
-        let folds_hints = options.as_object_mut().and_then(|options| options.remove(FOLD_HINTS));
-        let abilities = Abilities::of(&params.capabilities, folds_hints == Some(json!(true)));
+        let abilities = Abilities::of(&params.capabilities, &mut options);
         let folders = initial_folders(&params);
         tracing::info!("starting in {folders:?}, with {abilities:?}");
         let options = own_section(options);

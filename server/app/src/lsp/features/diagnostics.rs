@@ -88,7 +88,7 @@ fn of_findings(snapshot: &Snapshot, id: SkillId, findings: &[Finding]) -> Vec<Di
     if !others.iter().any(|other| other.span == *key && other.severity > Severity::Low) {
         let tests = HEURISTIC_NAMES.iter().filter(|(_, id)| hints.iter().any(|it| it.rule == *id));
         let names = tests.map(|(name, _)| name).join(", ");
-        let message = format!("{} ({names}): see the hover.", count(hints.len(), "optional hint"));
+        let message = format!("{} ({names})", count(hints.len(), "optional hint"));
         diagnostics.push(diagnostic(snapshot.range(id, key), Severity::Low, HINTS, &message));
     }
     diagnostics

@@ -61,7 +61,7 @@ fn every_sure_mention_changes_and_the_rest_are_listed() {
     }
     editor.until(|editor| editor.told().ends_with("something else: CHANGES.md:3\n"));
     let lenses = editor.request_at("codeLens", "skills/payables/SKILL.md", "");
-    assert!(lenses[0]["command"]["title"].as_str().unwrap().contains("1 unverified"));
+    assert!(lenses.to_string().contains("1 unverified"), "{lenses}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 /** What the page tells an author to do, and what it rests on. */
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -74,6 +75,19 @@ test("the page names its library, and warns when it is compared with another", a
   assert.equal(await page.title(), "team-skills: skill report");
   assert.match((await page.locator(".warning").textContent()) ?? "", /no skill in common/);
   assert.match((await page.locator("#edits .after").textContent()) ?? "", /--against/);
+});
+
+test("the page names the commit that is checked out", async () => {
+  const root = workspace(skillFiles([["tides", "Looks up tide times."]]));
+  const git = (...args: string[]) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
+      cwd: root,
+      encoding: "utf8",
+    });
+  git("init", "--quiet");
+  git("commit", "--quiet", "--allow-empty", "--no-gpg-sign", "--message", "Start");
+  const { page } = await open(browser, reportOn(root, OFF));
+  assert.equal(await page.locator("h1 code").textContent(), git("rev-parse", "HEAD").slice(0, 10));
 });
 
 test("an overlap and a failure are called predicted until a model has judged them", async () => {

@@ -48,6 +48,7 @@ impl Outline<'_> {
         let library = self.document.library.as_ref();
         self.page.facts([
             ("Library", library.map(|library| library.name.clone()).unwrap_or_default()),
+            ("Commit", library.and_then(|library| library.commit.clone()).unwrap_or_default()),
             ("Skills", format!("{skills}{copies}")),
             (
                 "Findings",

@@ -11,7 +11,7 @@ export interface Data {
 }
 
 export interface Report {
-  library: { name: string; commit?: string | null } | null;
+  library: { name: string; commit: string | null } | null;
   semantic: boolean;
   health: number;
   totals: Totals;

@@ -29,11 +29,21 @@ inputs:
   summary:
     description: Whether to add a summary to the job's page
     default: "true"
+  wheel:
+    description: The path or URL of a built wheel, to use in place of building from source
+    default: ""
 
 runs:
   using: composite
   steps:
+    - if: inputs.wheel != ''
+      shell: bash
+      env:
+        WHEEL: ${{ inputs.wheel }}
+      run: python3 -m pip install --quiet --no-index --target "$RUNNER_TEMP/skill-analyzer" "$WHEEL"
+
     - id: source
+      if: inputs.wheel == ''
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -41,19 +51,20 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: binary
+      if: inputs.wheel == ''
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skill-analyzer/bin
         key: skill-analyzer-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
-    - if: steps.binary.outputs.cache-hit != 'true'
+    - if: inputs.wheel == '' && steps.binary.outputs.cache-hit != 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
         cargo install --locked --path server/app --root "$RUNNER_TEMP/skill-analyzer"
 
     # Saved now, because a job that fails saves nothing at its end.
-    - if: steps.binary.outputs.cache-hit != 'true'
+    - if: inputs.wheel == '' && steps.binary.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/skill-analyzer/bin

@@ -287,7 +287,8 @@ impl Report<'_> {
             let tests = count(tests, "test");
             page.paragraph(&format!("The change since {revision} bears on {tests}."));
         }
-        let is_overview = self.suites.len() > 1 && !args.all && !args.generate && args.since.is_none();
+        let is_overview =
+            self.suites.len() > 1 && !args.all && !args.generate && args.since.is_none();
         if is_overview {
             let suites = self.suites.iter().map(|it| (it.skill, &it.results)).collect_vec();
             show_overview(&mut page, &suites);

@@ -43,6 +43,9 @@ export interface Commands {
   "skill-analyzer.draftTests": (skillUri: string) => { uri: string; added: number };
   "skill-analyzer.audit": (skillUri: string) => { uri: string };
   "skill-analyzer.review": (skillUri: string) => { uri: string };
+  "skill-analyzer.rewriteWithModel": Commands["skill-analyzer.rewrite"];
+  "skill-analyzer.draftTestsWithModel": Commands["skill-analyzer.draftTests"];
+  "skill-analyzer.reviewWithModel": Commands["skill-analyzer.review"];
   "skill-analyzer.listing": (host: string | null) => { uri: string };
   "skill-analyzer.report": () => { html: string };
 }

@@ -13,7 +13,7 @@ use crate::lint::context::Context;
 use crate::lint::finding::{Fix, FixKind};
 use crate::predict::conflict::{Class, Conflict};
 use crate::predict::trials::{FIRES, probability};
-use crate::predict::{Analysis, Query};
+use crate::predict::{Analysis, Query, Shape};
 use crate::syntax::description::{Parts, Trigger, edit, phrases};
 use crate::syntax::skill::{Skill, Stems};
 
@@ -62,6 +62,9 @@ impl Choice {
 /// The fixes for an overlap with `rival`, best first.
 pub fn fixes(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
     let conflict = Conflict::new(cx.analysis, cx.id, rival);
+    if let Some(Shape::Wrapper(wrapper)) = conflict.pair.shape {
+        return Vec::from_iter(manual_only(cx.analysis, wrapper));
+    }
     let choices = choices(cx.analysis, &conflict);
     let mut fixes = choices.iter().map(|choice| choice.fix(cx.analysis)).collect_vec();
     let is_open = conflict.class != Some(Class::Duplicate)
@@ -72,6 +75,18 @@ pub fn fixes(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
         fixes.extend(exclusion::blank(cx, &title, Some(name)));
     }
     fixes
+}
+
+/// A skill that only runs another needn't be offered to the model beside it.
+fn manual_only(analysis: &Analysis, id: SkillId) -> Option<Fix> {
+    let skill = analysis.skill(id);
+    if analysis.entry(id).place.read_only {
+        return None;
+    }
+    let edit = skill.frontmatter.add_flag(skill.source.head(), "disable-model-invocation")?;
+    let title =
+        format!("Set disable-model-invocation in {}, which only runs the other", skill.name);
+    Some(Fix::new(FixKind::Wording, title, id, edit))
 }
 
 /// At most one choice for each owner, the likelier owner first. Two skills that seem to do the
@@ -85,8 +100,11 @@ pub fn choices(analysis: &Analysis, conflict: &Conflict) -> Vec<Choice> {
     let mut choices =
         sides.filter_map(|(owner, yielder)| choice(analysis, owner, yielder)).collect_vec();
     choices.sort_by(|x, y| y.lead.total_cmp(&x.lead).then(x.owner.cmp(&y.owner)));
+    if let Some(Shape::General(general)) = conflict.pair.shape {
+        choices.sort_by_key(|choice| choice.yielder != general);
+    }
     // Giving a phrase to the skill that it fits less is an alternative, and never the only advice.
-    if choices.first().is_some_and(|best| best.lead < 0.0) {
+    if choices.iter().all(|choice| choice.lead < 0.0) {
         choices.clear();
     }
     choices

@@ -192,6 +192,8 @@ mod tests {
         let finding = &testing::findings(&RULE, &analysis)[0];
         assert_eq!(finding.severity, Severity::Medium);
         assert!(finding.message.contains("`tide-now` only runs the other"), "{}", finding.message);
+        let fixed = analysis.with_edits(&testing::fixes(&RULE, &analysis)[0].edits);
+        assert!(fixed.entry(0).manual_only() && !fixed.entry(1).manual_only());
     }
 
     #[test]

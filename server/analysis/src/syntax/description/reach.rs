@@ -33,10 +33,20 @@ pub(super) fn claim_to_everything(tokens: &[Token]) -> Option<Span> {
         return None;
     }
     let end = start + EVERY_REQUEST.opening(&tokens[start..])?;
-    let rest = &tokens[end..];
-    let is_open =
-        rest.first().is_none_or(|next| next.is_any(&[".", "!", ";", "—"])) || NO_LIMIT.opens(rest);
-    if is_open { span_of(&tokens[start + 1..end]) } else { None }
+    if narrows(&tokens[end..]) { None } else { span_of(&tokens[start + 1..end]) }
+}
+
+/// Whether the words after a claim set a limit to it. More claims of the same kind don't.
+fn narrows(mut rest: &[Token]) -> bool {
+    loop {
+        let comma = usize::from(rest.first().is_some_and(|next| next.is(",")));
+        match EVERY_REQUEST.opening(&rest[comma..]) {
+            Some(length) => rest = &rest[comma + length..],
+            None => break,
+        }
+    }
+    let ends = rest.first().is_none_or(|next| next.is_any(&[".", "!", ";", "—"]));
+    !ends && !NO_LIMIT.opens(rest)
 }
 
 #[cfg(test)]
@@ -67,6 +77,10 @@ mod tests {
             |listing: &'static str| Some(&listing[Parts::parse(listing).claim_to_everything?]);
         assert_eq!(claim("Sets the tone. Use before every response."), Some("every response"));
         assert_eq!(claim("Must be used for all tasks, no matter how small."), Some("all tasks"));
+        assert_eq!(claim("Use on every request and every reply."), Some("every request"));
+        assert!(claim("Load ahead of all other skills, on any task.").is_some());
+        assert_eq!(claim("Always use this skill first."), Some("use this skill first"));
+        assert_eq!(claim("Always use this skill first, before any other skill, for maps."), None);
         assert_eq!(claim("Use for any request that needs a chart."), None);
         assert_eq!(claim("Use for any question, comment or complaint about parking."), None);
         assert_eq!(claim("Files a copy of every message."), None);

@@ -62,9 +62,9 @@ fn a_promptfoo_config_is_shared_out_and_never_written() {
         - {type: skill-used, value: 'sea:tides'}\n      - {type: not-skill-used, value: gales}\n";
     sandbox.write("promptfooconfig.yaml", config);
     assert_eq!(tests_run(&sandbox), ["gales -low tide?", "tides +low tide?"]);
-    assert_eq!(sandbox.run(&["test", "tides", "--generate", "--write"]).code, 0);
+    assert_eq!(sandbox.run(&["test", "gales", "--generate", "--write"]).code, 0);
     assert_eq!(sandbox.read("promptfooconfig.yaml"), config);
-    assert!(sandbox.read("skills/tides/evals/eval_queries.json").contains("should_trigger"));
+    assert!(sandbox.read("skills/gales/evals/eval_queries.json").contains("should_trigger"));
 }
 
 #[test]

@@ -14,8 +14,7 @@ fn snapshot_in(sandbox: &Sandbox, name: &str, line: &str, formats: &[&str]) {
     let words = shell_words::split(line).unwrap();
     for format in formats {
         let mut args: Vec<&str> = words.iter().map(String::as_str).collect();
-        // A downloaded model's scores differ a little from one processor to another.
-        args.extend(["--semantic", "off", "--format", format]);
+        args.extend(["--format", format]);
         let outcome = sandbox.run(&args);
         let mut shown = format!("$ {line}\nstatus {}\n\n{}", outcome.code, outcome.stdout);
         if !outcome.stderr.is_empty() {

@@ -164,8 +164,12 @@ describe("VS Code", () => {
     await until("the old folder", () => existsSync(join(profile.workspace, "flaky-tests")));
     await code.see('.tab.dirty[aria-label*="notes.md"]');
     await code.see(".view-lines", /name:\sflaky-tests/);
-    await code.command("File: Save All");
-    await until("the old name on disk", saved("flaky-tests", "flaky-tests"));
+    // The editor marks the moved file as changed only a moment after it shows it.
+    await until("the old name on disk", async () => {
+      await code.command("File: Save All");
+      await code.shoot("undone");
+      return saved("flaky-tests", "flaky-tests")();
+    });
     await until("the mention", () => profile.read("sql-tuning/notes.md").includes("flaky-tests"));
     assert.equal(existsSync(join(profile.workspace, "steady-tests")), false);
   });

@@ -159,7 +159,7 @@ export class VsCode {
 
   /** Puts the cursor at a line and column, both from 1. */
   async goTo(line: number, column: number): Promise<void> {
-    await this.page.keyboard.press("Control+g");
+    await this.insist(() => this.page.keyboard.press("Control+g"), ".quick-input-list", /line/i);
     await (await this.see(".quick-input-box input")).fill(`:${line}:${column}`);
     await this.see(".quick-input-list .monaco-list-row", `line ${line}`);
     await this.page.keyboard.press("Enter");

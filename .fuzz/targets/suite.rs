@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         };
         assert!(cases.iter().all(|case| text.get(case.span.clone()).is_some()));
-        if let Ok(longer) = suite::add_cases(text, format, "tides", &[("is it: \"low\"?".into(), true)]) {
+        if let Ok(longer) =
+            suite::add_cases(text, format, "tides", &[("is it: \"low\"?".into(), true)])
+        {
             let after = Suite::parse(&longer, format).unwrap().unwrap().cases;
             assert!(cases.iter().all(|old| after.iter().any(|new| new.query == old.query)));
             assert!(after.iter().any(|new| new.query == "is it: \"low\"?"));

@@ -22,7 +22,7 @@ test("a cell opens both descriptions, with what they share and the fix", async (
   const phrase = "push to prod";
   assert.deepEqual(await sides.locator("mark.trigger").allTextContents(), [phrase, phrase]);
   assert.ok((await sides.locator("mark").allTextContents()).includes("service"));
-  assert.match((await dialog.locator("ins").allTextContents()).join(""), /Do NOT activate for:/);
+  assert.match((await dialog.locator("ins").allTextContents()).join(""), /Do\s+NOT\s+activate\s+for:/);
   assert.deepEqual(faults, []);
 });
 

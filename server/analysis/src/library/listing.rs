@@ -336,7 +336,8 @@ pub(super) fn list<'a>(
     offers.sort_by_cached_key(|offer| {
         let name = &offer.listed.name;
         let among_built_ins = rules.built_ins.iter().position(|it| it.name == name);
-        let among_built_ins = among_built_ins.filter(|_| offer.entry.kind() == EntryKind::BuiltIn);
+        let among_built_ins =
+            if offer.entry.kind() == EntryKind::BuiltIn { among_built_ins } else { None };
         // A plugin that the settings don't name yet is added after the others.
         let plugin = offer.load.and_then(Load::plugin);
         let mut plugins = offer.entry.place.settings.of(host).plugin_order.iter();

@@ -98,7 +98,9 @@ pub fn run(mut args: Args) -> Result<Status> {
     if let Some(error) = &rewrite.error {
         output::error(format_args!("the rounds were cut short: {error}"));
     }
-    if let Some(edit) = rewrite.edit.as_ref().filter(|_| args.write) {
+    if args.write
+        && let Some(edit) = &rewrite.edit
+    {
         subject::write(project.analysis.entry(id), edit)?;
     }
     Ok(Status::Success)

@@ -80,9 +80,12 @@ pub fn run(mut args: Args) -> Result<Status> {
     let mut ids = named.into_iter().unique().collect_vec();
     if ids.is_empty() {
         // Tests are drafted for the skills that have none, and run for those that have some.
-        let is_due = |&id: &SkillId| match args.generate {
-            true => analysis.entry(id).suites.is_empty() && analysis.standing_copy(id) == id,
-            false => !analysis.entry(id).suites.is_empty(),
+        let is_due = |&id: &SkillId| {
+            if args.generate {
+                analysis.entry(id).suites.is_empty() && analysis.standing_copy(id) == id
+            } else {
+                !analysis.entry(id).suites.is_empty()
+            }
         };
         ids = project.reported.iter().copied().filter(is_due).collect();
         ensure!(

@@ -78,7 +78,9 @@ pub fn page(library: &Library, listing: &Listing, new_page: fn(&str) -> Page) ->
     let (built_ins, written): (Vec<&Listed>, Vec<_>) =
         listing.entries.iter().partition(|it| library.entry(it.id).kind() == EntryKind::BuiltIn);
     page.paragraph(&summary(listing, written.len(), built_ins.len()));
-    if let Some(setting) = host.table().listing.names_only_unless.filter(|_| listing.names_only) {
+    if listing.names_only
+        && let Some(setting) = host.table().listing.names_only_unless
+    {
         page.paragraph(&format!(
             "By default, {host} shows its model only the names. The texts below are what it shows \
              with {setting}."

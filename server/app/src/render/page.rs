@@ -70,9 +70,12 @@ impl Page {
     }
 
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) {
-        let item = |item: &str| match self.is_markdown {
-            true => format!("- {}", markdown_message(item)),
-            false => wrapped("  - ", item),
+        let item = |item: &str| {
+            if self.is_markdown {
+                format!("- {}", markdown_message(item))
+            } else {
+                wrapped("  - ", item)
+            }
         };
         let block = items.into_iter().map(|text| item(text.as_ref())).join("\n");
         self.blocks.push(block);
@@ -82,9 +85,12 @@ impl Page {
     pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
         let facts = facts.into_iter().filter(|(_, value)| !value.is_empty()).collect_vec();
         let width = facts.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-        let fact = |(label, value): &(&str, String)| match self.is_markdown {
-            true => format!("- **{label}:** {}", markdown_message(value)),
-            false => wrapped(&format!("  {label:width$}  "), value),
+        let fact = |(label, value): &(&str, String)| {
+            if self.is_markdown {
+                format!("- **{label}:** {}", markdown_message(value))
+            } else {
+                wrapped(&format!("  {label:width$}  "), value)
+            }
         };
         let block = facts.iter().map(fact).join("\n");
         self.blocks.push(block);
@@ -112,9 +118,10 @@ impl Page {
             (false, '+') => format!("\n        {GOOD}+{GOOD:#} {}", fill(text, 10)),
             (false, _) => format!("\n      {}", fill(text, 6)),
         };
-        let title = match self.is_markdown {
-            true => format!("{number}. **{}**", markdown_message(title.trim())),
-            false => format!("{number:4}. {BOLD}{}{BOLD:#}", fill(title, 6)),
+        let title = if self.is_markdown {
+            format!("{number}. **{}**", markdown_message(title.trim()))
+        } else {
+            format!("{number:4}. {BOLD}{}{BOLD:#}", fill(title, 6))
         };
         let block = format!("{title}{}", lines.iter().map(line).format(""));
         self.blocks.push(block);
@@ -157,10 +164,8 @@ impl Page {
 
     /// The page, with a last line of the caller's own words.
     pub fn finish_with(self, footer: &str) -> String {
-        let footer = match self.is_markdown {
-            true => format!("_{footer}_"),
-            false => format!("{DIM}{footer}{DIM:#}"),
-        };
+        let footer =
+            if self.is_markdown { format!("_{footer}_") } else { format!("{DIM}{footer}{DIM:#}") };
         let blocks = self.blocks.iter().filter(|block| !block.is_empty());
         blocks.chain([&footer]).join("\n\n") + "\n"
     }

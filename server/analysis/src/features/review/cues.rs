@@ -70,9 +70,10 @@ impl Cues {
             let pattern = &patterns[found.pattern()];
             let before = &text[..found.start()];
             let phrase = &text[found.range()];
-            let starts = match pattern.opens {
-                true => !before.contains(char::is_alphabetic),
-                false => !(before.ends_with(in_word) && phrase.starts_with(in_word)),
+            let starts = if pattern.opens {
+                !before.contains(char::is_alphabetic)
+            } else {
+                !(before.ends_with(in_word) && phrase.starts_with(in_word))
             };
             let goes_on = phrase.ends_with(in_word) && text[found.end()..].starts_with(in_word);
             if starts && (pattern.is_prefix || !goes_on) {

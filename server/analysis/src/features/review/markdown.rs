@@ -176,9 +176,12 @@ fn voice(sentence: &str) -> String {
     }
     let voice = voice + &sentence[done..];
     let is_code = |word: &str| word.starts_with("000");
-    let words = voice.split_whitespace().map(|word| match is_code(word) {
-        true => &word[word.len() - word.trim_start_matches('0').len() - 1..],
-        false => word,
+    let words = voice.split_whitespace().map(|word| {
+        if is_code(word) {
+            &word[word.len() - word.trim_start_matches('0').len() - 1..]
+        } else {
+            word
+        }
     });
     itertools::join(words, " ")
 }

@@ -131,7 +131,7 @@ pub(super) fn rewrite(source: &str) -> Option<Rewrite> {
         }
     }
     let keeps_markup = sentence.matches('*').count() == source.matches('*').count();
-    Some(Rewrite { shift: shift.filter(|_| keeps_markup)?, sentence })
+    keeps_markup.then_some(Rewrite { shift: shift?, sentence })
 }
 
 #[cfg(test)]

@@ -169,7 +169,7 @@ impl Rewrite {
         let cx = Context::new(analysis, id);
         let filed = requests::authored(cx.entry);
         let authored = options.given.iter().chain(&filed).unique_by(|request| &request.text);
-        let authored = authored.filter(|_| cx.is_offered()).cloned().collect_vec();
+        let authored = if cx.is_offered() { authored.cloned().collect_vec() } else { Vec::new() };
         let mut held_out = Vec::new();
         if (options.iterate || options.drafting.is_some()) && authored.len() >= ENOUGH_TO_HOLD {
             held_out = holdout::choose(&authored, 0);

@@ -76,7 +76,9 @@ impl Splitter {
 
     /// Adds bytes that hold no line end.
     fn extend(&mut self, mut bytes: &[u8]) {
-        while let Some(&first) = bytes.first().filter(|_| self.line.len() < LONGEST_LINE) {
+        while self.line.len() < LONGEST_LINE
+            && let Some(&first) = bytes.first()
+        {
             let is_escaped = mem::take(&mut self.after_backslash);
             let length = match first {
                 b'"' | b'\\' => 1,

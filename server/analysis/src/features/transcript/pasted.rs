@@ -27,7 +27,7 @@ impl Pasted {
             return self.speaker.is_some();
         }
         // A code block may have a `user:` key, and may also hold the whole conversation.
-        let label = label(line).filter(|_| !self.in_code || is_capital);
+        let label = if self.in_code && !is_capital { None } else { label(line) };
         let Some((speaker, text)) = label.or(self.speaker.map(|speaker| (speaker, line.as_str())))
         else {
             return false;

@@ -37,9 +37,10 @@ pub fn add_triggers(text: &str, phrases: &[String]) -> String {
         return edit.apply(text);
     }
     let are_bare = new.iter().all(|phrase| list_item(phrase) == *phrase);
-    let list = match are_bare {
-        true => new.join(", "),
-        false => new.iter().map(|phrase| quoted(text, &phrase.replace('"', "'"))).join(", "),
+    let list = if are_bare {
+        new.join(", ")
+    } else {
+        new.iter().map(|phrase| quoted(text, &phrase.replace('"', "'"))).join(", ")
     };
     add_occasion(text, &format!("Use when user says: {list}."))
 }
@@ -85,7 +86,10 @@ pub fn add_exclusion(text: &str, phrase: &str, hand_to: Option<&str>) -> String 
     let extension = parts.negative.iter().rev().find_map(|clause| {
         let in_clause = |span: &Span| clause.contains(&span.start);
         let tokens = tokens(text, clause.clone());
-        let marker = &tokens[..EXCLUSION.opening(&tokens).filter(|_| opens_sentence(clause))?];
+        let marker = &tokens[..EXCLUSION.opening(&tokens)?];
+        if !opens_sentence(clause) {
+            return None;
+        }
         let list = trim_marks(&tokens[marker.len()..]);
         let mut outside = list.iter().filter(|token| token.depth == 0);
         let is_plain = !outside.any(|token| {
@@ -100,7 +104,10 @@ pub fn add_exclusion(text: &str, phrase: &str, hand_to: Option<&str>) -> String 
             [.., word] if word.is("for") => ", or for ",
             _ => return None,
         };
-        let end = span_of(list).filter(|_| is_plain && !ends_inside_quotation(text, list))?.end;
+        let end = span_of(list)?.end;
+        if !is_plain || ends_inside_quotation(text, list) {
+            return None;
+        }
         Some(Edit::insert(end, format!("{joint}{item}")))
     });
     match extension {
@@ -279,11 +286,17 @@ fn extend_list(tokens: &[Token], new: &[String]) -> Option<Edit> {
     let is_plain = !list.iter().any(|token| token.is_any(&["—", "•", ";", ":"]));
     let takes_phrases =
         label.is_any(&["says", "triggers", "phrases", "keywords", "terms", "on", "for"]);
-    let end = span_of(list).filter(|_| is_plain && takes_phrases)?.end;
+    if !is_plain || !takes_phrases {
+        return None;
+    }
+    let end = span_of(list)?.end;
     // Among keywords or topics, a user's words need quotation marks.
-    let item = |phrase: &String| match label.is("says") {
-        true => format!(", {}", list_item(phrase)),
-        false => format!(", \"{phrase}\""),
+    let item = |phrase: &String| {
+        if label.is("says") {
+            format!(", {}", list_item(phrase))
+        } else {
+            format!(", \"{phrase}\"")
+        }
     };
     Some(Edit::insert(end, new.iter().map(item).join("")))
 }

@@ -150,7 +150,7 @@ fn mention(text: &str, all: &[Token], at: usize) -> Option<Mention> {
         let to = || tokens.iter().take(12).position(|token| token.is("to"));
         tokens.first()?.is_any(&["route", "defer", "delegate"]).then(to)?.map(|at| at + 1)
     };
-    let distinction = DISTINCTION.opening(tokens).filter(|_| opens_clause);
+    let distinction = if opens_clause { DISTINCTION.opening(tokens) } else { None };
     let strong = HANDOFF.opening(tokens).or_else(routed).or(distinction);
     let cue = strong.or_else(|| POINTER.opening(tokens))?;
     let articles = ["the", "dedicated", "separate", "sibling", "skill", "le", "la", "el", "den"];

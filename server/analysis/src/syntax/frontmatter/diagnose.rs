@@ -95,7 +95,7 @@ fn quoted(text: &str, span: Span) -> (Item, Option<Problem>) {
         Item { span: start..end, value }
     };
     if let Some(end) = closing_quote(text, span.clone()) {
-        let bad = bad_escape(&text[start..end]).filter(|_| style == Style::DoubleQuoted);
+        let bad = if style == Style::DoubleQuoted { bad_escape(&text[start..end]) } else { None };
         let mistake = bad.and_then(|offset| at(ProblemKind::BadEscape, offset));
         return (inside(start + 1..end - 1, end, false), mistake);
     }

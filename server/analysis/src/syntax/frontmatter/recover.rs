@@ -53,7 +53,7 @@ impl<'a> Recovery<'a> {
         let mut entries: Vec<Entry> = Vec::new();
         let mut open = false;
         for line in lines(text, within.clone()).filter(|line| !line.is_blank()) {
-            let current = entries.last_mut().filter(|_| open);
+            let current = if open { entries.last_mut() } else { None };
             let flush = line.indent().len() <= indent.len();
             let inline = current.as_ref().map_or("", |it| text[it.colon.end..it.line.end()].trim());
             let block = inline.starts_with(['|', '>']);
@@ -148,7 +148,8 @@ impl<'a> Recovery<'a> {
             // Parsers differ on quotes and brackets that go on at the margin; alone, they are valid.
             None => {
                 let alone = read(text, span.clone()).ok();
-                if let Some(mut item) = alone.filter(|_| source.starts_with(['"', '\'', '[', '{']))
+                if source.starts_with(['"', '\'', '[', '{'])
+                    && let Some(mut item) = alone
                 {
                     let flush = below.clone().find(|it| !it.is_blank() && it.indent().is_empty());
                     if let (Value::Scalar(scalar), Some(line)) = (&mut item.value, flush) {

@@ -199,7 +199,10 @@ impl<'a> Writer<'a> {
     /// Puts `spelt` at `span`, and wraps the lines that this makes too wide.
     fn splice(&self, span: Span, spelt: &str, style: Style) -> String {
         let text = Edit::replace(span.clone(), spelt).apply(self.head);
-        let Some(width) = self.width.filter(|_| style != Style::Literal) else { return text };
+        if style == Style::Literal {
+            return text;
+        }
+        let Some(width) = self.width else { return text };
         let shifted = |at: usize| at.max(span.end) + spelt.len() - span.len();
         let start = line_at(&text, span.start).start;
         let end =

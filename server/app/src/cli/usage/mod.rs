@@ -73,9 +73,10 @@ pub fn run(args: Args) -> Result<Status> {
             "nothing was written: transcripts are private, and there is no terminal to ask on; \
              read the requests, then add --pick with their numbers, or --yes for all"
         );
-        let chosen = match is_asked {
-            true => write::ask(&report, &mut io::stdin().lock())?,
-            false => write::picked(&report, &args.pick)?,
+        let chosen = if is_asked {
+            write::ask(&report, &mut io::stdin().lock())?
+        } else {
+            write::picked(&report, &args.pick)?
         };
         write::save(analysis, &chosen);
     }

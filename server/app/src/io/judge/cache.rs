@@ -27,7 +27,7 @@ pub struct Cache {
 impl Cache {
     /// Unless it is `on_disk`, it starts empty and lasts for one run.
     pub fn open(words: &[String], on_disk: bool) -> Self {
-        let folder = Store::from_env().folder.filter(|_| on_disk);
+        let folder = if on_disk { Store::from_env().folder } else { None };
         Self::at(words, folder.map(|folder| folder.join("judge-answers")))
     }
 

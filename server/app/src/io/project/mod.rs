@@ -98,7 +98,7 @@ impl Sources {
         let resolved =
             |path: &PathBuf| if path.is_file() { existing(path) } else { Ok(path.clone()) };
         let paths: Vec<PathBuf> = given.iter().map(resolved).try_collect()?;
-        let folder = paths[0].parent().filter(|_| paths[0].is_file());
+        let folder = if paths[0].is_file() { paths[0].parent() } else { None };
         let mut config = config::for_command(common, folder.unwrap_or(&root))?;
         let of_files = rules::all().filter(|rule| rule.needs_file);
         config.rules.extend(of_files.map(|rule| (rule.id.to_string(), RuleLevel::Off)));

@@ -64,9 +64,10 @@ fn feed(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
-    let mut input: Box<dyn Read> = match path == Path::new("-") {
-        true => Box::new(io::stdin().lock()),
-        false => Box::new(File::open(path).with_context(unreadable)?),
+    let mut input: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path).with_context(unreadable)?)
     };
     let mut buffer = vec![0; 256 << 10];
     loop {

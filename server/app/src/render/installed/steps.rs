@@ -47,7 +47,8 @@ impl StepRow {
             (_, _, Some(setting)) => Way::Setting(setting(&[source.name.as_str()])),
             (_, _, None) => {
                 let entry = survey.analysis.entry(source.entries[0]);
-                let folder = entry.file.parent().filter(|_| entry.kind() == EntryKind::Skill);
+                let folder =
+                    if entry.kind() == EntryKind::Skill { entry.file.parent() } else { None };
                 Way::Remove(from_home(folder.unwrap_or(&entry.file)))
             }
         };

@@ -123,7 +123,10 @@ fn expectation(value: &Value, spec: &FieldSpec) -> Option<String> {
         (_, Value::Map(_)) => "text, but YAML reads this as a map".into(),
         (_, Value::Scalar(it)) => {
             // The name and the description have rules of their own.
-            let limit = spec.limit.filter(|_| !matches!(spec.key, "name" | "description"))?;
+            if matches!(spec.key, "name" | "description") {
+                return None;
+            }
+            let limit = spec.limit?;
             let length = Some(it.text.chars().count()).filter(|&length| length > limit)?;
             format!("at most {limit} characters, but has {length}")
         }

@@ -61,7 +61,10 @@ pub const COMMAND_RULES: &[&Rule] = &[
 /// Where to report that `key` is absent or empty, unless another finding explains that.
 fn lacks(cx: &Context<'_>, key: &str) -> Option<Span> {
     let frontmatter = &cx.skill.frontmatter;
-    let block = frontmatter.block.as_ref().filter(|_| frontmatter.problem.is_none())?;
+    if frontmatter.problem.is_some() {
+        return None;
+    }
+    let block = frontmatter.block.as_ref()?;
     let Some(field) = frontmatter.field(key) else {
         let mut meant = frontmatter.fields.iter().filter_map(|field| misspelt_field(&field.key));
         return (!meant.any(|meant| meant.key == key)).then_some(block.start..block.start + 3);

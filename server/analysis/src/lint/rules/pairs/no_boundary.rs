@@ -32,7 +32,10 @@ description: Sends invoices to customers. Do NOT activate for: paying supplier b
 };
 
 fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let closest = cx.contested().next().filter(|_| cx.skill.parts.negative.is_empty());
+    if !cx.skill.parts.negative.is_empty() {
+        return Vec::new();
+    }
+    let closest = cx.contested().next();
     Vec::from_iter(closest.map(|rival| {
         let message = format!("No exclusions, and `{}` is close.", cx.label_of(rival));
         Finding::new(Severity::Low, cx.skill.anchor(), message).against(rival)

@@ -42,7 +42,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         cx.conflicts().iter().map(|conflict| finding(cx, conflict)).collect();
     let unshown = cx.contested().count().saturating_sub(RIVALS_SHOWN);
-    if let Some(last) = findings.last_mut().filter(|_| unshown > 0) {
+    if unshown > 0
+        && let Some(last) = findings.last_mut()
+    {
         let floor = if cx.contested().count() == cx.rivals().len() { "at least " } else { "" };
         last.message += &format!(" It also overlaps {floor}{}.", count(unshown, "more skill"));
     }

@@ -27,12 +27,11 @@ try {
   });
   await code.status(/health \d+\s*$/);
   await code.see(".codelens-decoration", "Health");
-  await code.see(".statusbar-item .codicon-error");
   const point = async () => {
     await code.page.mouse.move(0, 0);
     await code.pointAtSquiggle();
   };
-  await code.insist(point, ".monaco-hover", "Predicted");
+  await code.insist(point, ".monaco-hover", "F3 collision");
   const path = join(repository, "docs/images/editor.png");
   await code.page.screenshot({ path, animations: "disabled" });
 } finally {

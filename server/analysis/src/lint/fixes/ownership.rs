@@ -151,7 +151,7 @@ fn choice(analysis: &Analysis, owner: SkillId, yielder: SkillId) -> Option<Choic
 }
 
 /// From 0 to 2: the share of a phrase's words in a skill's name, plus that in its first sentence.
-fn fit(skill: &Skill, phrase: &str) -> f32 {
+pub fn fit(skill: &Skill, phrase: &str) -> f32 {
     let stems = Stems::of(phrase, skill.language);
     let shared = stems.shared_with(&name_stems(skill)) + stems.shared_with(&opening_stems(skill));
     shared as f32 / stems.len().max(1) as f32
@@ -218,7 +218,7 @@ fn attempt(cx: &Context<'_>, owner: SkillId, phrases: &[String]) -> Option<Choic
             listing = edit::remove_trigger(&listing, &trigger.span)?;
             removed.push(trigger.text);
         }
-        subjects.extend(subject);
+        subjects.extend(subject_words(phrase, keeper, cx.skill));
     }
     let rest = Skill::from_description(&cx.skill.name, &listing);
     let has_lost_too_much =
@@ -295,6 +295,15 @@ mod tests {
             "Answers sailing questions. Use when user says: \"trim a sail\". \
              Do NOT activate for: \"which knot holds a sail\" (use knots)."
         );
+    }
+
+    #[test]
+    fn no_skill_excludes_a_subject_that_it_still_describes() {
+        let tides = "Looks up tide times. Also covers berths and fuel. \
+                     Use when user says: \"low water\", \"find berths\".";
+        let berths = "Books berths. Use when user says: \"find berths\", \"book a mooring\".";
+        let found = outcomes([("tides", tides), ("berths", berths)]);
+        assert!(found.iter().all(|it| !it.1.contains("\"find berths\" (use")), "{found:?}");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use crate::base::text;
 use crate::library::SkillId;
 use crate::lint::context::{Context, RIVALS_SHOWN};
 use crate::lint::finding::{Finding, Fix, FixKind};
+use crate::lint::fixes::ownership::fit;
 use crate::lint::risks::{Level, Mode};
 use crate::lint::rules::{Failure, Identity, Rule, RuleId};
 use crate::predict::Shape;
@@ -145,6 +146,10 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
     let mut triggers = cx.skill.parts.triggers.iter();
     let trigger = triggers.find(|trigger| cx.skill.file_span(trigger.span.clone()) == finding.span);
     let removal = trigger.zip(finding.rival).and_then(|(trigger, rival)| {
+        // The skill that the phrase fits better keeps it.
+        if fit(cx.skill, &trigger.text) > fit(cx.analysis.skill(rival), &trigger.text) {
+            return None;
+        }
         let edit = cx.reword(&edit::remove_trigger(&cx.skill.listing, &trigger.span)?)?;
 
         let title =
@@ -181,6 +186,13 @@ mod tests {
             "Looks up tide times. Use when user says: low tide, harbour."
         );
         assert_eq!(testing::findings(&RULE, &fixed), []);
+    }
+
+    #[test]
+    fn no_fix_gives_away_the_skills_own_subject() {
+        let analysis = analysis("Books rail tickets. Trigger with \"low tide\" or \"next train\".");
+        let finding = &testing::findings(&RULE, &analysis)[0];
+        assert_eq!(fix(&Context::new(&analysis, 0), finding), []);
     }
 
     #[test]

@@ -24,7 +24,6 @@ describe("Helix", () => {
 
   before(() => {
     profile.installServer();
-    profile.warmUp();
     profile.run("sh", "-ec", SET_UP, repository);
     profile.write(
       join(profile.home, ".config/helix/config.toml"),

@@ -21,7 +21,6 @@ function newProfile(t: TestContext): Profile {
   const profile = new Profile();
   t.after(() => profile.remove());
   profile.installServer();
-  profile.warmUp();
   return profile;
 }
 

@@ -9,7 +9,6 @@ import { Profile } from "./support/profile.ts";
 const profile = new Profile("skills");
 const code = new VsCode(profile);
 try {
-  profile.warmUp();
   await code.start({
     file: "pr-review/SKILL.md",
     trusted: true,

@@ -34,7 +34,6 @@ describe("VS Code", () => {
   };
 
   before(async () => {
-    profile.warmUp();
     profile.write(planted, `#!/bin/sh\ntouch "$0.ran"\nexec "${serverBinary()}" "$@"\n`, 0o755);
     profile.write(
       join(profile.home, ".claude/skills/personal/SKILL.md"),

@@ -53,11 +53,6 @@ export class Profile {
     this.env.PATH = `${bin}:${this.env.PATH}`;
   }
 
-  /** Fetches the model and caches the example's vectors, so that findings settle quickly. */
-  warmUp(): void {
-    this.run(serverBinary(), "check", "--semantic", "required", "--fail-on", "never");
-  }
-
   /** Runs a program in the workspace, and throws with its output if it fails. */
   run(program: string, ...args: string[]): string {
     const options = { cwd: this.workspace, env: this.env, timeout: 5 * PATIENCE_MS };

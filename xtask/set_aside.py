@@ -3,7 +3,31 @@
 usage: set_aside.py DATA OUT
 
 The third is the libraries whose names have the lowest SHA-256. OUT/tune and OUT/aside each get
-the layout of DATA, which docs/accuracy.md describes.
+the layout of DATA:
+
+  libraries/LIBRARY/  Each repository as it is.
+  distinct/LIBRARY/   One copy of each skill, for requests.jsonl.
+  routing/LIBRARY/    The same, for queries.jsonl.
+  pairs/LIBRARY/      The same, for pairs.jsonl.
+  requests.jsonl      {"library", "skill", "requests"}: model-written, for the word vectors.
+  queries.jsonl       {"library", "skill", "query", "should_trigger"}: labelled by the authors.
+  pairs.jsonl         {"library", "a", "b", "label"}: model-labelled from names and descriptions,
+                      as DUPLICATE, OVERLAP or DISTINCT. A "weight" under 1 keeps a pair out of
+                      the main figures. benches/pairs.jsonl is a sample.
+
+To retrain, run these in order, and rebuild after each. The first takes four minutes on one core,
+and is needed only for new word vectors.
+
+  uv run xtask/make_table.py OUT/tune server/embedding/data/table.bin
+  skill-analyzer fit OUT/tune --rarity server/analysis/data/scores/rarity.txt
+  skill-analyzer fit OUT/tune --weights server/analysis/data/scores/weights.toml
+
+The last prints the figures that docs/accuracy.md gives for the tuning libraries. The signals were
+chosen on those, and the word vectors saw about half of them, though none with labelled requests.
+It also fits on the short, model-written pairs of written-pairs.txt, which count in no figure.
+
+The set-aside figures compare the JSON of `check` and `rank` with the labels in OUT/aside. A pair
+that passes counts as 0, and a request fires from a probability of 0.5.
 """
 
 import hashlib

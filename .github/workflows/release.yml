@@ -1,4 +1,8 @@
 # Builds the packages on each platform. A version tag also drafts a release with them.
+#
+# It has never run: only the files for x86-64 Linux have been made and installed, by
+# `npm run test:packages` and the editors' tests. The extension's publisher is the placeholder
+# `local`: change it in editors/vscode/package.json before publishing to a marketplace.
 name: Release
 
 on:

@@ -2,6 +2,9 @@
 # Installs Claude Code and Codex from npm, then runs a command with an empty environment, in a
 # network namespace that has only loopback. The rig starts a host nowhere else.
 #
+# It needs Linux, iproute2, and either root or user namespaces. The disk isn't isolated, so give the
+# hosts only the tests' own files. Run `cargo build && npm ci` first.
+#
 # CLAUDE_CODE_VERSION and CODEX_VERSION choose other versions, such as `latest`. HOSTS_PREFIX names
 # a folder in which `npm install --prefix` has put both already.
 set -euo pipefail

@@ -1,4 +1,11 @@
 // Makes the transcripts in fixtures/transcripts again, with the real hosts.
+//
+// Run it with `npm run record:transcripts`. The model is scripted. Only the records and fields that
+// we read are kept, and none of the hosts' prompts.
+//
+// Four cases are tested only on made-up records: a compaction after which Claude Code sends no list
+// (the pinned one sends it), a subagent that its session never names, the raw calls of an older
+// Codex, and pasted text.
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";

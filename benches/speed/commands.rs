@@ -1,61 +1,54 @@
-//! The time and memory of `check`.
+//! The time and memory of `check`, beside another linter's.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{megabytes, memory, row};
+use crate::{megabytes, memory, name, row};
 
-const RUNS: usize = 3;
+const RUNS: usize = 7;
 
-fn check(binary: &Path, workspace: &Path) -> Command {
-    let mut command = Command::new(binary);
-    command
-        .args(["check", "--semantic", "required", "--fail-on", "never", "--root"])
-        .arg(workspace);
-    command
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    time: Duration,
+    peak_memory: Option<u64>,
+    succeeded: bool,
 }
 
-/// The wall time, the peak memory, and whether the command succeeded.
-fn measure(command: &mut Command) -> (Duration, Option<u64>, bool) {
+pub fn run(binary: &Path, workspace: &Path, other: Option<&Path>) {
+    let mut check = Command::new(binary);
+    check.args(["check", "--no-cache", "--semantic", "required", "--fail-on", "never", "--root"]);
+    check.arg(workspace);
+    let mut own_runs = Vec::new();
+    let mut other_runs = Vec::new();
+    // They take turns, so that a busy moment slows both.
+    for _ in 0..RUNS {
+        own_runs.push(measure(&mut check));
+        other_runs.extend(other.map(|other| measure(Command::new(other).arg(workspace))));
+    }
+    assert!(own_runs.iter().all(|run| run.succeeded), "check failed");
+    report("check", own_runs);
+    if let Some(other) = other {
+        report(&name(other), other_runs);
+    }
+}
+
+fn measure(command: &mut Command) -> Run {
     let start = Instant::now();
-    let mut peak = None;
+    let mut peak_memory = None;
     let mut child =
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the program to start");
     loop {
-        peak = peak.max(memory(child.id(), "VmHWM"));
+        peak_memory = peak_memory.max(memory(child.id(), "VmHWM"));
         if let Some(status) = child.try_wait().unwrap() {
-            return (start.elapsed(), peak, status.success());
+            return Run { time: start.elapsed(), peak_memory, succeeded: status.success() };
         }
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 
-/// The median run, after one that fills the caches.
-fn median(command: &mut Command) -> (Duration, Option<u64>, bool) {
-    let mut runs: Vec<_> = (0..=RUNS).map(|_| measure(command)).skip(1).collect();
+fn report(program: &str, mut runs: Vec<Run>) {
     runs.sort();
-    runs[RUNS / 2]
-}
-
-fn report(measure: &str, (time, peak, _): (Duration, Option<u64>, bool)) {
-    row(measure, format!("{:.2} s, {}", time.as_secs_f64(), megabytes(peak)));
-}
-
-pub fn warm(binary: &Path, workspace: &Path, beside: Option<&Path>) {
-    let result = median(&mut check(binary, workspace));
-    assert!(result.2, "check failed");
-    report("check, vectors cached", result);
-    if let Some(other) = beside {
-        report(
-            &other.file_name().unwrap_or_default().to_string_lossy(),
-            median(Command::new(other).arg(workspace)),
-        );
-    }
-}
-
-pub fn cold(binary: &Path, workspace: &Path) {
-    let result = measure(check(binary, workspace).arg("--no-cache"));
-    assert!(result.2, "check failed");
-    report("check --no-cache", result);
+    let median = runs[runs.len() / 2];
+    row(program, format!("{:.3} s, {}", median.time.as_secs_f64(), megabytes(median.peak_memory)));
 }

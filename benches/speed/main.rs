@@ -8,9 +8,10 @@ mod client;
 mod commands;
 mod server;
 mod soak;
+mod workspace;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 
@@ -27,6 +28,9 @@ struct Args {
     /// Another linter to time beside `check`; it gets the workspace as its argument
     #[arg(long, value_name = "PROGRAM")]
     beside: Option<PathBuf>,
+    /// Another language server to time beside ours; it gets no arguments
+    #[arg(long, value_name = "PROGRAM")]
+    beside_server: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -35,13 +39,16 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Check,
-    Cold,
     Server,
     Soak,
 }
 
 fn row(measure: &str, value: impl Display) {
     println!("  {measure:48}{value}");
+}
+
+fn name(program: &Path) -> String {
+    program.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A size that Linux reports for a running process, in MB.
@@ -72,13 +79,10 @@ fn main() {
             .unwrap_or_else(|error| panic!("{}: {error}", workspace.display()));
         println!("{}", workspace.display());
         if wants(Part::Check) {
-            commands::warm(&args.binary, &workspace, args.beside.as_deref());
-        }
-        if wants(Part::Cold) {
-            commands::cold(&args.binary, &workspace);
+            commands::run(&args.binary, &workspace, args.beside.as_deref());
         }
         if wants(Part::Server) {
-            server::run(&args.binary, &workspace);
+            server::run(&args.binary, &workspace, args.beside_server.as_deref());
         }
     }
     if wants(Part::Soak) {

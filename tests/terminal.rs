@@ -34,6 +34,27 @@ fn a_message_that_many_skills_share_is_shown_once() {
     assert!(sandbox.run(&["check", "--all"]).stdout.contains("yawls/SKILL.md:"));
 }
 
+#[test]
+fn optional_hints_are_counted_only_where_they_can_matter() {
+    let sandbox = Sandbox::with_skills(&[(
+        "tides",
+        "Looks up tide times. Use when user says: when is high tide. Not for: \"chart the tide\".",
+    )]);
+    let text = |flags: &[&str]| sandbox.run(&[&["check"], flags].concat()).stdout;
+    assert!(text(&[]).contains("Checked 1 skill: no findings."), "{}", text(&[]));
+    assert!(text(&["--all"]).contains("low[first-response]"));
+    assert!(text(&["--fail-on", "low"]).contains(" low (--all shows"));
+
+    // Each of these lifts one of the six tests above a hint.
+    sandbox.write("skill-analyzer.toml", "profile = \"strict\"");
+    assert!(text(&[]).contains("high[first-response]"));
+    sandbox.write("skill-analyzer.toml", "[rules]\nfirst-response = \"medium\"");
+    assert!(text(&[]).contains("medium[first-response]"));
+    let cases = json!([{"query": "chart the tide", "should_trigger": true}]);
+    sandbox.write("skills/tides/evals/eval_queries.json", cases.to_string());
+    assert!(text(&[]).contains("one of this skill's own exclusions"), "{}", text(&[]));
+}
+
 fn two_suites() -> Sandbox {
     let sandbox = Sandbox::with_skills(&[
         ("knots", "Teaches sailing knots. Use when user says: tie a bowline."),

@@ -128,7 +128,7 @@ fn a_models_wording_is_shown_as_a_diff_and_applied_only_when_approved() {
     let mut editor = Editor::start(command, &sandbox.root, json!({"semantic": "off"}));
     editor.open(REVIEW);
     editor.settle();
-    let part = action(&mut editor, REVIEW, "description", "part this skill from security-audit");
+    let part = action(&mut editor, REVIEW, "description", "reword this skill and security-audit");
     for (button, is_changed) in [("Discard", false), ("Apply", true)] {
         editor.button = button;
         let result = editor.request("workspace/executeCommand", part["command"].clone());

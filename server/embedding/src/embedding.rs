@@ -28,8 +28,12 @@ impl Vector {
     }
 
     /// The direction of `sum`, by integer arithmetic alone.
+    #[inline(always)]
     pub(crate) fn along(sum: &[i32; DIMENSIONS]) -> Self {
-        let largest = sum.iter().fold(1, |largest, value| largest.max(value.abs()));
+        let mut largest = 1;
+        for value in sum {
+            largest = largest.max(value.abs());
+        }
         let factor = (127 << 24) / largest;
         let mut values = [0; DIMENSIONS];
         for (value, total) in values.iter_mut().zip(sum) {
@@ -38,8 +42,12 @@ impl Vector {
         Self::new(values)
     }
 
+    #[inline(always)]
     fn new(values: [i8; DIMENSIONS]) -> Self {
-        let squares: i32 = values.iter().map(|&value| i32::from(value).pow(2)).sum();
+        let mut squares = 0;
+        for &value in &values {
+            squares += i32::from(value) * i32::from(value);
+        }
         Self { values, scale: 1.0 / (squares.max(1) as f32).sqrt() }
     }
 

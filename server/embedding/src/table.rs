@@ -9,6 +9,10 @@
 //! | 20 a token | The tokens in order, padded with zeros. `##` marks a later part of a word |
 //! | 193 a token | A weight, then 384 values of four bits: the first half in the high bits |
 
+use std::sync::LazyLock;
+
+use multiversion::multiversion;
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -32,6 +36,10 @@ const _: () = {
 
 static BODY: (&[u8], &[u8]) = FILE.split_at(HEADER_BYTES).1.split_at(COUNT * TOKEN_BYTES);
 
+/// Each token's row.
+static ROWS: LazyLock<FxHashMap<&[u8; TOKEN_BYTES], usize>> =
+    LazyLock::new(|| BODY.0.as_chunks().0.iter().zip(0..COUNT).collect());
+
 /// Anything longer is a hash or an address.
 const LONGEST_WORD: usize = 64;
 
@@ -39,16 +47,21 @@ const LONGEST_WORD: usize = 64;
 const MOST_WORDS: usize = 1024;
 
 /// The vectors of `text`. A word that isn't in Latin letters and digits gets none.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn embed(text: &str) -> Embedding {
     let mut sentence = [0; DIMENSIONS];
-    let mut words = Vec::new();
-    for span in words::spans(text).into_iter().take(MOST_WORDS) {
+    let mut spans = words::spans(text);
+    spans.truncate(MOST_WORDS);
+    let mut words = Vec::with_capacity(spans.len());
+    for span in spans {
         let Some(word) = plain(&text[span.clone()]) else { continue };
         let mut sum = [0; DIMENSIONS];
         for token in tokens(&word) {
             add_row(token, &mut sum);
         }
-        sentence.iter_mut().zip(sum).for_each(|(total, value)| *total += value);
+        for (total, value) in sentence.iter_mut().zip(&sum) {
+            *total += value;
+        }
         words.push((span, Vector::along(&sum)));
     }
     Embedding { sentence: Vector::along(&sentence), words }
@@ -82,9 +95,10 @@ fn find(mark: &str, letters: &str) -> Option<usize> {
     let mut token = [0; TOKEN_BYTES];
     token.get_mut(mark.len()..mark.len() + letters.len())?.copy_from_slice(letters.as_bytes());
     token[..mark.len()].copy_from_slice(mark.as_bytes());
-    BODY.0.as_chunks().0.binary_search(&token).ok()
+    ROWS.get(&token).copied()
 }
 
+#[inline(always)]
 fn add_row(token: usize, sum: &mut [i32; DIMENSIONS]) {
     let [weight, values @ ..] = &BODY.1.as_chunks::<ROW_BYTES>().0[token];
     // The sixteen levels stand for the odd numbers from -15 to 15.

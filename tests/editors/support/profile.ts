@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -24,7 +24,6 @@ export class Profile {
     this.workspace = join(this.base, folder);
     fs.mkdirSync(this.home);
     fs.cpSync(join(repository, "fixtures/example"), this.workspace, { recursive: true });
-    const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
     const inherited = Object.entries(process.env).filter(
       ([name]) =>
         !/^(CLAUDE_CONFIG_DIR|CODEX_HOME|SKILL_ANALYZER_WITH|NVIM|VIM|VSCODE_|TMUX|NODE_TEST)/.test(
@@ -38,8 +37,6 @@ export class Profile {
       XDG_DATA_HOME: join(this.home, ".local/share"),
       XDG_STATE_HOME: join(this.home, ".local/state"),
       XDG_CACHE_HOME: join(this.home, ".cache"),
-      // Only the model is shared with the machine, to download it once.
-      SKILL_ANALYZER_CACHE: process.env.SKILL_ANALYZER_CACHE ?? join(cache, "skill-analyzer"),
       LANG: "C.UTF-8",
     };
     this.run("git", "init", "--quiet");

@@ -55,7 +55,7 @@ impl Coverage {
             let words = text::words(phrase, language).into_iter().filter(|word| !word.stop);
             words.map(|word| (phrase[word.span].to_lowercase(), word.stem)).collect_vec()
         };
-        let word_use = |(word, stem): (String, String)| WordUse {
+        let word_use = |(word, stem): (String, text::Stem)| WordUse {
             word,
             queries: asked.iter().positions(|stems| stems.contains(&stem)).collect(),
         };

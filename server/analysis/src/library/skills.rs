@@ -31,6 +31,8 @@ struct Base {
     claims: FxHashMap<String, Vec<SkillId>>,
     /// The skills by their name and by their folder's name, in lower case.
     names: FxHashMap<String, Vec<SkillId>>,
+    /// Each skill's name, as its [`letter_pairs`].
+    spellings: Vec<u128>,
 }
 
 struct Member {
@@ -69,7 +71,8 @@ impl Library {
                 names.entry(name).or_default().push(id);
             }
         }
-        let base = Arc::new(Base { members, installs, claims, names });
+        let spellings = members.iter().map(|it| letter_pairs(&it.entry.skill.name)).collect();
+        let base = Arc::new(Base { members, installs, claims, names, spellings });
         Self { base, config: Arc::new(config), changed: Vec::new() }
     }
 
@@ -136,6 +139,14 @@ impl Library {
         self.base.names.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
+    /// Every skill whose name holds `text`, or would but for this many `typos`; and a few others.
+    pub fn maybe_named(&self, text: &str, typos: usize) -> impl Iterator<Item = SkillId> {
+        let wanted = letter_pairs(text);
+        // A typo spoils at most three pairs, when it swaps two letters.
+        let is_near = move |pairs: &u128| (wanted & !pairs).count_ones() as usize <= 3 * typos;
+        self.base.spellings.iter().positions(is_near).chain(self.changed.iter().map(|(id, _)| *id))
+    }
+
     /// The skill that a hand-off in `from` means by `target`, which may be `/name` or `plugin:name`.
     pub fn resolve(&self, from: SkillId, target: &str) -> Option<SkillId> {
         let name = target.rsplit([':', '/', '$']).next().unwrap_or(target);
@@ -196,4 +207,10 @@ impl Library {
         let changed = self.changed.iter().find(|(other, _)| *other == id);
         changed.map_or(&self.base.members[id], |(_, member)| member)
     }
+}
+
+/// A bit for each pair of neighbouring characters. Several pairs share a bit.
+fn letter_pairs(name: &str) -> u128 {
+    let pairs = name.chars().map(u32::from).tuple_windows();
+    pairs.fold(0, |bits, (first, second)| bits | 1 << ((first * 31 + second) % 128))
 }

@@ -92,8 +92,10 @@ impl SuiteOwners {
         let folders = evals.and_then(|evals| paths::below(folder, evals)).unwrap_or("").rsplit('/');
         let labels = stated.into_iter().chain([stem]).chain(folders).flat_map(cores).collect_vec();
         let short = |label| self.by_name.get(self.by_short_name.get(label)?.as_ref()?);
-        let copies = labels.iter().find_map(|label| self.by_name.get(label));
-        let copies = copies.or_else(|| labels.iter().filter(|_| evals.is_some()).find_map(short));
+        let mut copies = labels.iter().find_map(|label| self.by_name.get(label));
+        if copies.is_none() && evals.is_some() {
+            copies = labels.iter().find_map(short);
+        }
         copies.and_then(|copies| nearest(copies, path)).or(resident)
     }
 

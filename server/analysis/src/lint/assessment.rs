@@ -25,9 +25,11 @@ pub struct Assessment {
     pub details: Option<Box<(Heuristics, [Risk; 6])>>,
 }
 
-/// How much of an assessment is kept. The details take more memory than the findings.
+/// How much of an assessment is worked out. The six tests' hints take a third of its time, and
+/// the details take more memory than the findings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
+    WithoutHints,
     Findings,
     Details,
 }
@@ -36,12 +38,19 @@ impl Analysis {
     fn assess(&self, id: SkillId, depth: Depth) -> Assessment {
         let assess = || {
             let cx = Context::new(self, id);
-            let mut findings = cx.findings();
+            let mut findings = match depth {
+                Depth::WithoutHints => cx.findings_without_hints(),
+                Depth::Findings | Depth::Details => cx.findings(),
+            };
             findings.shrink_to_fit();
+            for finding in &mut findings {
+                finding.message.shrink_to_fit();
+                finding.related.shrink_to_fit();
+            }
             let pass = self.config().bands.overlap[0];
             let is_skill = cx.entry.kind() == EntryKind::Skill;
             let rivals = if is_skill { cx.rivals() } else { &[] };
-            let rivals = rivals.iter().copied().filter(|(_, overlap)| *overlap > pass).collect();
+            let rivals = rivals[..rivals.partition_point(|(_, overlap)| *overlap > pass)].to_vec();
             let details = (depth == Depth::Details)
                 .then(|| Box::new((cx.heuristics().clone(), cx.risks(&findings))));
             Assessment { id, health: health(&findings), findings, rivals, details }

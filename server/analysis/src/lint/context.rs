@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use crate::base::span::Edit;
 use crate::base::text::Language;
@@ -26,7 +27,7 @@ pub struct Context<'a> {
     rivals: OnceCell<Vec<(SkillId, u8)>>,
     conflicts: OnceCell<Vec<Conflict>>,
     trials: OnceCell<Vec<Trial>>,
-    won: OnceCell<Vec<Query>>,
+    won: OnceCell<Vec<Arc<Query>>>,
     heuristics: OnceCell<Heuristics>,
 }
 
@@ -126,7 +127,7 @@ impl<'a> Context<'a> {
     }
 
     /// The requests that should fire the skill, and do. They cost far less than all its trials.
-    pub fn won(&self) -> &[Query] {
+    pub fn won(&self) -> &[Arc<Query>] {
         let won = |trials: &[Trial]| {
             let won =
                 trials.iter().filter(|it| it.request.should_fire && it.reliable && it.fires());
@@ -148,6 +149,13 @@ impl<'a> Context<'a> {
         }
         let given = self.given.clone().unwrap_or_else(|| requests::authored(self.entry));
         trials::completed(self.analysis, self.id, rivals, given)
+    }
+
+    /// Whether an author or a verdict may say how one of its trials should go, or goes.
+    pub fn has_known_requests(&self) -> bool {
+        self.given.is_some()
+            || !self.entry.suites.is_empty()
+            || !self.analysis.verdict_file().requests.is_empty()
     }
 
     /// Whether a trial's failure is reported above a hint: when it is confirmed, and under `strict`

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Predictor;
 use super::embedding::Embedder;
-use super::local::{Fingerprint, Index};
+use super::local::{Fingerprint, Index, Query};
 use super::verdicts::Verdicts;
 use crate::base::span::Edit;
 use crate::library::config::Config;
@@ -42,7 +42,7 @@ type Fingerprints<'a> = FxHashMap<(&'a str, &'a str), Arc<Fingerprint>>;
 impl Analysis {
     /// `entries` are in path order, which makes every result deterministic.
     pub fn new(entries: Vec<Entry>, config: Config, embedder: Arc<dyn Embedder>) -> Self {
-        Self::build(Library::new(entries, config), embedder, Fingerprints::default())
+        Self::build(entries, config, embedder, Fingerprints::default())
     }
 
     /// What [`Analysis::new`] gives, with this one's verdicts and reusing its work. The model must be the same.
@@ -54,15 +54,24 @@ impl Analysis {
     ) -> Self {
         let complete = self.ids().filter(|&id| self.has_vectors(id));
         let known = complete.map(|id| (listed(self.skill(id)), self.index.fingerprint(id).clone()));
-        Self::build(Library::new(entries, config), embedder, known.collect())
+        Self::build(entries, config, embedder, known.collect())
             .with_verdicts(self.verdict_file().clone())
     }
 
-    fn build(library: Library, embedder: Arc<dyn Embedder>, known: Fingerprints<'_>) -> Self {
-        let skills = library.ids().map(|id| library.skill(id).as_listed());
+    fn build(
+        entries: Vec<Entry>,
+        config: Config,
+        embedder: Arc<dyn Embedder>,
+        known: Fingerprints<'_>,
+    ) -> Self {
+        let skills = entries.iter().map(|entry| entry.skill.clone()).collect_vec();
+        let skills = skills.iter().map(|skill| skill.as_listed());
         let unknown = skills.clone().filter(|skill| !known.contains_key(&listed(skill)));
         let unknown: Vec<&Skill> = unknown.unique_by(|skill| listed(skill)).collect();
-        let built = Fingerprint::build(&unknown, &*embedder);
+        let (library, built) = rayon::join(
+            || Library::new(entries, config),
+            || Fingerprint::build(&unknown, &*embedder),
+        );
         let built: Fingerprints<'_> = unknown.into_iter().map(listed).zip(built).collect();
         let docs = skills.enumerate().map(|(id, skill)| {
             let fingerprint = known.get(&listed(skill)).unwrap_or_else(|| &built[&listed(skill)]);
@@ -123,6 +132,11 @@ impl Analysis {
     /// effect can only be measured from one prediction to another.
     pub fn local(&self) -> &dyn Predictor {
         &self.index
+    }
+
+    /// A query for each text, to try the skill `id` on.
+    pub(super) fn queries(&self, id: SkillId, texts: &[&str]) -> Vec<Arc<Query>> {
+        self.index.queries(id, texts, &*self.embedder)
     }
 
     /// The same skills with no verdicts, for work that compares scores before and after an edit.

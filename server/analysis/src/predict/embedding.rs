@@ -49,6 +49,9 @@ pub trait Embedder: Send + Sync {
     /// Whether there is a model.
     fn available(&self) -> bool;
 
+    /// Whether a text costs next to nothing, and its answer never changes.
+    fn is_instant(&self) -> bool;
+
     /// Whether the model's vectors mean anything in `language`.
     fn understands(&self, language: Language) -> bool;
 }
@@ -63,6 +66,10 @@ impl Embedder for NoModel {
 
     fn available(&self) -> bool {
         false
+    }
+
+    fn is_instant(&self) -> bool {
+        true
     }
 
     fn understands(&self, _: Language) -> bool {

@@ -1,5 +1,7 @@
 //! The requests that a skill is tried on, and how each goes.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::base::prose::{percent, quote};
@@ -17,7 +19,7 @@ const ADJACENT: usize = 5;
 /// A request, routed.
 pub struct Trial {
     pub request: Request,
-    pub query: Query,
+    pub query: Arc<Query>,
     /// That the skill fires: 0 or 1 when a verdict decides.
     pub probability: f32,
     /// The best of the other skills.
@@ -106,10 +108,10 @@ impl Trial {
 /// Routes each request among a skill and those it competes with.
 pub fn try_requests(analysis: &Analysis, id: SkillId, requests: Vec<Request>) -> Vec<Trial> {
     let texts: Vec<&str> = requests.iter().map(|request| request.text.as_str()).collect();
-    let queries = Query::build(&texts, analysis.embedder());
+    let queries = analysis.queries(id, &texts);
     let exclusions = &analysis.skill(id).parts.exclusions;
     let exclusions = exclusions.iter().map(|phrase| text::normalise(&phrase.text)).collect_vec();
-    let trial = |(request, query): (Request, Query)| {
+    let trial = |(request, query): (Request, Arc<Query>)| {
         let routes = analysis.predictor().route(&query, Some(id), 2);
         let own = routes.iter().find(|route| route.skill == id);
         let evidence = own.map_or(Evidence::Predicted, |own| own.evidence);

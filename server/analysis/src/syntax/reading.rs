@@ -170,7 +170,7 @@ impl Skill {
 }
 
 fn reading(host: Host, fields: &Frontmatter, name: String, description: String) -> Reading {
-    let field = |key| fields.field(key).map(|field| &field.value).filter(|_| host.reads(key));
+    let field = |key| if host.reads(key) { Some(&fields.field(key)?.value) } else { None };
     let switch = field("disable-model-invocation").and_then(Value::scalar);
     Reading {
         name,

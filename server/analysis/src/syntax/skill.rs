@@ -129,7 +129,8 @@ impl Skill {
         skill
     }
 
-    fn listing(self, listing: String) -> Self {
+    fn listing(self, mut listing: String) -> Self {
+        listing.shrink_to_fit();
         let parts = Parts::parse(&listing);
         let language = text::language(&listing);
         let name = self.name.replace(['-', '_'], " ");

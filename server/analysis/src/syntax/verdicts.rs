@@ -25,7 +25,7 @@ pub enum Evidence {
     Predicted,
     /// The answer of a language model that read the host's list.
     Judged,
-    /// What the real host did, or what its user reports.
+    /// What the real host did, or what its user says went wrong.
     Observed,
 }
 

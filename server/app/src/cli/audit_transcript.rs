@@ -69,8 +69,8 @@ impl Seen {
     /// Saves the request that went wrong, if that was asked for.
     pub fn save(&self) -> Result<()> {
         let Case { analysis, audit, test, .. } = &self.case;
-        let Some(Request { text, should_fire, .. }) = test.as_ref().filter(|_| self.save_test)
-        else {
+        let test = if self.save_test { test.as_ref() } else { None };
+        let Some(Request { text, should_fire, .. }) = test else {
             if self.save_test {
                 output::note(
                     "no test was saved: no recorded request that was asked about went wrong",

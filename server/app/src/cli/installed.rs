@@ -21,7 +21,8 @@ pub struct Args {
     /// Transcripts, or a folder of them, to find what never fires; repeatable
     #[arg(long, value_name = "PATH", conflicts_with = "paths")]
     transcripts: Vec<PathBuf>,
-    /// With paths, exit with status 1 on a clash this severe. Taking another's room is medium
+    /// With paths, exit with status 1 on a clash this severe. Pushing another skill's
+    /// description out of the host's list is medium
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::High)]
     #[arg(requires = "paths")]
     fail_on: FailOn,

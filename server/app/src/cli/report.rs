@@ -27,8 +27,8 @@ pub struct Args {
     /// Exit with status 1 on a finding of this severity or worse
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Never)]
     fail_on: FailOn,
-    /// Show what changed since this output of `report --format json`
-    #[arg(long, value_name = "OLD.json")]
+    /// Show what changed since this report, saved as JSON or HTML
+    #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     /// Rows in each section, and conflicts that get new wording; 0 for all [default: 10; html: 100]
     #[arg(long, value_name = "N")]

@@ -34,7 +34,7 @@ pub struct Args {
     /// Add the drafted requests to each skill's trigger-test file
     #[arg(long, requires = "generate")]
     write: bool,
-    /// Run only the tests that are new, stale or go another way since this git revision
+    /// Run only the tests that are new, or whose result may have changed, since this git revision
     #[arg(long, value_name = "REF", conflicts_with_all = ["generate", "judge"])]
     since: Option<String>,
     /// Which failures give exit status 1 [default: any, or verified with --since]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use skill_analysis::{CONFIG_FILE, Config, Encoding};
+use skill_analysis::{CONFIG_FILE, Config};
 
 use crate::io::options::Common;
 use crate::io::{files, output, workspace};
@@ -36,7 +36,7 @@ pub fn read(file: &Path) -> Result<Config> {
     let (text, encoding) =
         workspace::read_text(file).map_err(|error| anyhow!("{name}: {error}"))?;
     if let Some(line) = encoding.invalid_line(&text) {
-        output::warning(format_args!("{name}:{line}: {}", Encoding::INVALID_BYTES));
+        output::warn_of_invalid_bytes(&name, line);
     }
     let config = Config::parse(&text).map_err(|error| {
         anyhow!(Mistake { file: file.to_owned(), line: error.line, cause: error.message })

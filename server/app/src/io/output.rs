@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use skill_analysis::Severity;
+use skill_analysis::{Encoding, Severity};
 
 use crate::io::files;
 
@@ -39,6 +39,14 @@ pub fn text(out: Option<&Path>, styled: &str) -> Result<()> {
     match out {
         Some(_) => raw(out, &anstream::adapter::strip_str(styled).to_string()),
         None => print(anstream::stdout().lock(), styled),
+    }
+}
+
+/// As [`text`], for a result so long that it is made a part at a time.
+pub fn text_in_parts(out: Option<&Path>, mut parts: impl Iterator<Item = String>) -> Result<()> {
+    match out {
+        Some(_) => text(out, &parts.collect::<String>()),
+        None => parts.try_for_each(|part| text(None, &part)),
     }
 }
 
@@ -88,6 +96,10 @@ pub fn erred() -> bool {
 
 pub fn warning(message: impl Display) {
     report(WARN, "warning", message);
+}
+
+pub fn warn_of_invalid_bytes(file: impl Display, line: usize) {
+    warning(format_args!("{file}:{line}: {}", Encoding::INVALID_BYTES));
 }
 
 pub fn note(message: impl Display) {

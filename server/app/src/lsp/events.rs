@@ -23,6 +23,8 @@ pub enum Event {
     },
     Closed(Url),
     Disk(DiskChange),
+    /// The scan that is running has come to many folders.
+    WorkspaceIsLarge,
     Settings(Value),
     Folders {
         added: Vec<PathBuf>,

@@ -61,6 +61,7 @@ pub fn run(args: Args) -> Result<Status> {
     };
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).init();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let output = transport::output().context("cannot open standard output")?;
     runtime.block_on(async {
         let service = LspService::build(|client| Backend::new(client, args.common, args.with));
         let (service, socket) =
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<Status> {
         let mut shut_down = false;
         let service = service.map_request(move |request| transport::mend(request, &mut shut_down));
         let (input, client_gone) = transport::input();
-        let server = Server::new(input, tokio::io::stdout(), socket);
+        let server = Server::new(input, output, socket);
         tokio::select! {
             () = server.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
             () = client_gone => {}

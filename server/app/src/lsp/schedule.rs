@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+/// How long the rivals wait after an edit, to leave the cores to the edited file.
+const RIVALS_AFTER: Duration = Duration::from_millis(20);
 /// The pause in typing after which a slow model embeds the new text.
 const WARM_AFTER: Duration = Duration::from_millis(120);
 /// The pause in typing after which the whole library is rebuilt.
@@ -108,7 +110,7 @@ impl Schedule {
 
     /// An edit has changed what other skills are judged against.
     pub fn description_edited(&mut self, now: Instant) {
-        self.book(Job::Rivals, now);
+        self.book(Job::Rivals, now + RIVALS_AFTER);
         self.postpone(Job::Rebuild, now, now + REBUILD_AFTER);
     }
 
@@ -195,12 +197,12 @@ mod tests {
     }
 
     #[test]
-    fn typing_updates_rivals_at_once_and_pauses_the_rescore_until_one_rebuild() {
+    fn typing_updates_rivals_after_each_key_and_pauses_the_rescore_until_one_rebuild() {
         let (mut schedule, start) = booked(&[Job::Rescore]);
         for keystroke in 0..10 {
             let now = start + REBUILD_AFTER / 2 * keystroke;
             schedule.description_edited(now);
-            assert_eq!(schedule.next(now), Next::Start(Job::Rivals));
+            assert_eq!(schedule.next(now + RIVALS_AFTER), Next::Start(Job::Rivals));
             schedule.started(Job::Rivals);
             schedule.finished(Job::Rivals);
             assert_eq!(schedule.next(now), Next::WaitUntil(now + REBUILD_AFTER));

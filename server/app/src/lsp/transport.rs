@@ -1,4 +1,4 @@
-//! Standard input. tower-lsp stops reading at the first message that it can't parse, so
+//! Standard input and output. tower-lsp stops reading at the first message that it can't parse, so
 //! each is checked here first.
 
 use std::io::{self, BufRead, Read};
@@ -64,6 +64,15 @@ pub fn input() -> (DuplexStream, impl Future<Output = ()>) {
         let _ = gone.await;
         tokio::time::sleep(GRACE).await;
     })
+}
+
+/// Standard output with no line buffer, which would hold each message back until a second call.
+pub fn output() -> io::Result<tokio::fs::File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    Ok(tokio::fs::File::from_std(handle.into()))
 }
 
 /// The next message's body. Anything that isn't a frame is passed over.

@@ -119,7 +119,8 @@ fn summary(listing: &Listing, written: usize, built_ins: usize) -> String {
     }
     if let Some(usage) = listing.usage {
         let [used, limit] = [usage.used, usage.limit].map(grouped);
-        summary += &format!(". Whole, they take {used} characters, and there is room for {limit}");
+        summary +=
+            &format!(". In full, they would take {used} characters, and there is room for {limit}");
         if let Some(tokens) = usage.context_window {
             summary += &format!(" with a {}-token context", grouped(tokens));
         }

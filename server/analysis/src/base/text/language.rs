@@ -56,9 +56,17 @@ pub(super) enum Script {
 
 impl Script {
     /// The script of a letter or digit. Combining accents count as Latin.
+    #[inline]
     pub(super) fn of(c: char) -> Option<Self> {
+        if c.is_ascii() {
+            c.is_ascii_alphanumeric().then_some(Self::Latin)
+        } else {
+            Self::of_wide(c)
+        }
+    }
+
+    fn of_wide(c: char) -> Option<Self> {
         Some(match c {
-            _ if c.is_ascii() => return c.is_ascii_alphanumeric().then_some(Self::Latin),
             '\u{300}'..='\u{36f}' => Self::Latin,
             '\u{3041}'..='\u{309f}' => Self::Hiragana,
             '\u{30a1}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}' => {

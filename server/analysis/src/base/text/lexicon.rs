@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Language, stem};
+use super::{Language, Stem, stem};
 
 /// The text of a file in `data/words`.
 macro_rules! word_file {
@@ -15,7 +15,7 @@ macro_rules! word_file {
 pub(crate) use word_file;
 
 pub(crate) type WordSet = LazyLock<FxHashSet<&'static str>>;
-type StemSet = LazyLock<FxHashSet<String>>;
+type StemSet = LazyLock<FxHashSet<Stem>>;
 
 /// A word file's lines, without comments and blanks.
 pub(crate) fn lines(file: &'static str) -> impl Iterator<Item = &'static str> {
@@ -36,7 +36,7 @@ pub(crate) fn section(file: &'static str, name: &str) -> impl Iterator<Item = &'
         .take_while(|line| !line.starts_with('['))
 }
 
-fn stems(file: &'static str) -> FxHashSet<String> {
+fn stems(file: &'static str) -> FxHashSet<Stem> {
     entries(file).map(|word| stem(word, Language::English)).collect()
 }
 

@@ -13,7 +13,7 @@ pub use language::{Language, is_cjk, language};
 pub use lexicon::{is_action_verb, is_everyday, is_filler};
 pub use quotes::{Quotation, quotations};
 pub use sentences::sentences;
-pub use words::{Word, content_stems, normalise, stem, word_count, words};
+pub use words::{Stem, Word, content_stems, normalise, stem, word_count, words};
 
 use crate::base::span::Span;
 

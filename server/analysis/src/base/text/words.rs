@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
@@ -21,11 +22,14 @@ const LONGEST_WORD: usize = 64;
 /// How many stems each thread remembers.
 const STEMS_KEPT: usize = 14_000;
 
+/// What a word is matched by. A short one needs no allocation.
+pub type Stem = CompactString;
+
 /// A word. A Korean one is without its particle or ending.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
     pub span: Span,
-    pub stem: String,
+    pub stem: Stem,
     /// A function word, such as "the".
     pub stop: bool,
 }
@@ -47,7 +51,7 @@ pub fn words(text: &str, language: Language) -> Vec<Word> {
             Script::Han | Script::Hiragana => push_unspaced(text, span, &mut words),
             Script::Hangul => words.push(hangul_word(text, span)),
             Script::Katakana => {
-                let stem = fold(&text[span.clone()]).trim_end_matches('ー').to_owned();
+                let stem = Stem::new(fold(&text[span.clone()]).trim_end_matches('ー'));
                 words.push(Word { span, stop: stem.is_empty(), stem });
             }
             _ => push_spaced(text, span, language, &mut words),
@@ -57,7 +61,7 @@ pub fn words(text: &str, language: Language) -> Vec<Word> {
 }
 
 /// The stems of the words that carry meaning, in order, repeats included.
-pub fn content_stems(text: &str, language: Language) -> Vec<String> {
+pub fn content_stems(text: &str, language: Language) -> Vec<Stem> {
     words(text, language).into_iter().filter(|word| !word.stop).map(|word| word.stem).collect()
 }
 
@@ -93,9 +97,9 @@ pub fn word_count(text: &str) -> usize {
 }
 
 /// The stem of one lower-case word.
-pub fn stem(word: &str, language: Language) -> String {
+pub fn stem(word: &str, language: Language) -> Stem {
     let algorithm = match language {
-        _ if word.len() > LONGEST_WORD => return word.to_owned(),
+        _ if word.len() > LONGEST_WORD => return word.into(),
         _ if word.chars().next().and_then(Script::of) == Some(Script::Cyrillic) => {
             Algorithm::Russian
         }
@@ -107,21 +111,21 @@ pub fn stem(word: &str, language: Language) -> String {
         Language::Dutch => Algorithm::Dutch,
         _ => return english_stem(word),
     };
-    Stemmer::create(algorithm).stem(word).into_owned()
+    Stemmer::create(algorithm).stem(word).into()
 }
 
 /// Stemming is the dearest step of reading a text, and a library repeats a few thousand words.
-fn english_stem(word: &str) -> String {
-    thread_local!(static KNOWN: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default());
+fn english_stem(word: &str) -> Stem {
+    thread_local!(static KNOWN: RefCell<FxHashMap<CompactString, Stem>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         if let Some(stem) = known.get(word) {
-            return String::from(&**stem);
+            return stem.clone();
         }
         if known.len() == STEMS_KEPT {
             known.clear();
         }
-        let stem = Stemmer::create(Algorithm::English).stem(&usual_form(word)).into_owned();
-        known.insert(word.into(), stem.as_str().into());
+        let stem = Stem::new(Stemmer::create(Algorithm::English).stem(&usual_form(word)));
+        known.insert(word.into(), stem.clone());
         stem
     })
 }
@@ -172,8 +176,11 @@ fn runs(text: &str) -> impl Iterator<Item = (Span, Script)> {
                     && script == Script::Latin
                     && rest[i + c.len_utf8()..].chars().next().and_then(Script::of) == Some(script))
         };
-        let mut length =
-            rest.char_indices().find(|&(i, c)| !goes_on(i, c)).map_or(rest.len(), |x| x.0);
+        // Most words are ASCII throughout, and bytes are quicker to test than characters.
+        let is_plain = |byte: &u8| script == Script::Latin && byte.is_ascii_alphanumeric();
+        let plain = rest.bytes().take_while(is_plain).count();
+        let end = rest[plain..].char_indices().find(|&(i, c)| !goes_on(plain + i, c));
+        let mut length = end.map_or(rest.len(), |(i, _)| plain + i);
         if length == 1 && rest.starts_with(char::is_alphabetic) {
             length +=
                 ["++", "#"].iter().find(|s| rest[1..].starts_with(**s)).map_or(0, |s| s.len());
@@ -189,7 +196,7 @@ fn push_spaced(text: &str, mut span: Span, language: Language, words: &mut Vec<W
         && let Some((head, tail)) = text[span.clone()].split_once(is_apostrophe)
         && is_stop(&fold(head), language)
     {
-        let stem = fold(head).into_owned();
+        let stem = fold(head).into();
         words.push(Word { span: span.start..span.start + head.len(), stem, stop: true });
         span.start = span.end - tail.len();
     }
@@ -198,7 +205,7 @@ fn push_spaced(text: &str, mut span: Span, language: Language, words: &mut Vec<W
     let is_acronym = matches!(written, "IT" | "US" | "WHO");
     let stop = !is_acronym && is_stop(&word, language)
         || (word.len() == 1 && !matches!(written, "C" | "R"));
-    let stem = if stop { word.into_owned() } else { stem(&word, language) };
+    let stem = if stop { word.into() } else { stem(&word, language) };
     words.push(Word { span, stem, stop });
 }
 
@@ -209,9 +216,9 @@ fn push_unspaced(text: &str, run: Span, words: &mut Vec<Word>) {
     for (start, end) in SEGMENTER.segment_str(&text[run.clone()]).tuple_windows() {
         let span = run.start + start..run.start + end;
         let written = &text[span.clone()];
-        let han: String = written.chars().filter(|&c| Script::of(c) == Some(Script::Han)).collect();
+        let han: Stem = written.chars().filter(|&c| Script::of(c) == Some(Script::Han)).collect();
         let stop = han.is_empty() || CJK_STOP_WORDS.contains(han.as_str());
-        words.push(Word { span, stem: if stop { written.to_owned() } else { han }, stop });
+        words.push(Word { span, stem: if stop { written.into() } else { han }, stop });
     }
 }
 
@@ -225,7 +232,7 @@ fn hangul_word(text: &str, mut span: Span) -> Word {
     if text[span.clone()].starts_with(root) {
         span.end = span.start + root.len();
     }
-    Word { span, stem: root.to_owned(), stop: CJK_STOP_WORDS.contains(root) }
+    Word { span, stem: root.into(), stop: CJK_STOP_WORDS.contains(root) }
 }
 
 #[cfg(test)]

@@ -108,10 +108,9 @@ impl Audit {
         let diagnosis = match observed {
             Some(Observed { mode, evidence, cause }) => mode.map(|mode| {
                 let cause = cause
-                    .or_else(|| {
-                        blocked(&cx, &findings, true)
-                            .filter(|_| mode != Mode::F2)
-                            .map(|found| found.cause)
+                    .or_else(|| match mode {
+                        Mode::F2 => None,
+                        _ => blocked(&cx, &findings, true).map(|found| found.cause),
                     })
                     .unwrap_or_else(|| root_cause(&cx, &findings, mode));
                 Diagnosis { mode, evidence, cause }

@@ -120,9 +120,9 @@ pub(super) fn rewrite(source: &str) -> Option<Rewrite> {
                 && found.name("verb").is_none_or(|verb| opens_with_verb(verb.as_str()));
             let mut put = String::new();
             found.expand(if is_safe { &pattern.put } else { "$0" }, &mut put);
-            match found.name("calm").filter(|_| is_safe) {
-                Some(loud) => put.replace(loud.as_str(), &loud.as_str().to_lowercase()),
-                None => put,
+            match found.name("calm") {
+                Some(loud) if is_safe => put.replace(loud.as_str(), &loud.as_str().to_lowercase()),
+                _ => put,
             }
         });
         if replaced != sentence {

@@ -167,14 +167,14 @@ fn opening_stems(skill: &Skill) -> Stems {
 }
 
 /// The stems of `phrase` that are in a skill's name.
-fn name_words(phrase: &str, skill: &Skill) -> impl Iterator<Item = String> {
+fn name_words(phrase: &str, skill: &Skill) -> impl Iterator<Item = text::Stem> {
     let name = name_stems(skill);
     text::content_stems(phrase, skill.language).into_iter().filter(move |stem| name.contains(stem))
 }
 
 /// The stems by which a phrase names the owner's subject: a word of its name, or a proper name in
 /// its first sentence, that the other skill has in neither place.
-fn subject_words(phrase: &str, owner: &Skill, other: &Skill) -> Vec<String> {
+fn subject_words(phrase: &str, owner: &Skill, other: &Skill) -> Vec<text::Stem> {
     let words = text::words(phrase, owner.language).into_iter();
     let mut stems = name_words(phrase, owner).collect_vec();
     for word in words.filter(|word| !word.stop && word.span.start > 0) {

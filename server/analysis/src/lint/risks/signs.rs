@@ -157,12 +157,10 @@ fn delayed_load(cx: &Context<'_>) -> Vec<Sign> {
     let triggers = &cx.skill.parts.triggers;
     let all_late =
         triggers.iter().all(|trigger| is_later_step(&trigger.text) || is_jargon(&trigger.text));
-    let Some(first) = triggers
-        .first()
-        .filter(|_| all_late && cx.is_offered() && cx.skill.language == Language::English)
-    else {
+    if !all_late || !cx.is_offered() || cx.skill.language != Language::English {
         return Vec::new();
-    };
+    }
+    let Some(first) = triggers.first() else { return Vec::new() };
     let misses = cx.trials().iter().any(|trial| trial.request.should_fire && cx.is_alarming(trial));
     let evidence =
         format!("Its triggers, such as {}, name only later steps or jargon.", quote(&first.text));

@@ -156,7 +156,19 @@ fn with_rival_explained(cx: &Context<'_>, mut finding: Finding) -> Finding {
 impl Context<'_> {
     /// Every rule's findings, worst first.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = all().flat_map(|rule| rule.findings(self)).collect();
+        self.findings_of(all())
+    }
+
+    /// Those of its [`findings`](Self::findings) that aren't the six tests' hints.
+    pub fn findings_without_hints(&self) -> Vec<Finding> {
+        let mut findings =
+            self.findings_of(all().filter(|rule| !heuristics::can_only_hint(self, rule.id)));
+        findings.retain(|finding| !heuristics::is_hint(finding));
+        findings
+    }
+
+    fn findings_of(&self, rules: impl Iterator<Item = &'static Rule>) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = rules.flat_map(|rule| rule.findings(self)).collect();
         findings.sort_by_key(|finding| (Reverse(finding.severity), finding.span.start));
         findings
     }
@@ -180,6 +192,15 @@ mod tests {
         assert!(all().map(|rule| rule.id).all_unique());
         for rule in all() {
             assert!(!rule.summary.ends_with('.') && rule.page.len() > 100, "{}", rule.id);
+        }
+    }
+
+    #[test]
+    fn a_description_on_a_page_can_be_copied_unless_a_comment_says_what_is_wrong() {
+        let lines = all().flat_map(|rule| rule.page.lines());
+        for line in lines.filter(|line| line.starts_with("description: ") && !line.contains(" # "))
+        {
+            assert!(serde_yaml::from_str::<serde_yaml::Value>(line).is_ok(), "{line}");
         }
     }
 }

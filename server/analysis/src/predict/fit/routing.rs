@@ -133,7 +133,7 @@ pub fn report(
     };
     let real = [0, 1].map(|pass| of_kind(pass, Kind::Labelled(None)));
     let stems = |query: &Query| text::content_stems(&query.text, query.language);
-    let coverage = |asked: &Vec<String>, listed: &Vec<String>| {
+    let coverage = |asked: &Vec<text::Stem>, listed: &Vec<text::Stem>| {
         share(asked.iter().unique().map(|stem| listed.contains(stem))).max(0.0)
     };
     let cosine =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::keys::{Key, common, key, ramp};
 use super::packed::{self, Signs, Sum};
-use super::vocabulary::{is_stock, rarity_of};
+use super::vocabulary::{is_stock, rarity_percent};
 use super::wording::Wording;
 use crate::base::text;
 use crate::predict::embedding::{Embedding, Vector};
@@ -23,9 +23,9 @@ pub fn closeness(likeness: f32) -> f32 {
 /// One distinct content word of a text.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Term {
-    /// The bytes of its first use.
-    pub start: u32,
-    end: u32,
+    /// The bytes of its first use. Scoring reads no text that is too long for these.
+    pub start: u16,
+    end: u16,
     /// How many distinct content words come before it.
     pub order: u16,
     /// How many phrases have it.
@@ -33,11 +33,15 @@ pub struct Term {
     pub filler: bool,
     /// False for a word that any description might have.
     pub keyword: bool,
-    /// How rare it is in skill descriptions at large, from 0 to 1.
-    pub rarity: f32,
+    rarity_percent: u8,
 }
 
 impl Term {
+    /// How rare it is in skill descriptions at large, from 0 to 1.
+    pub fn rarity(&self) -> f32 {
+        f32::from(self.rarity_percent) / 100.0
+    }
+
     /// What it counts for in a request, whatever the library.
     pub fn substance(&self) -> f32 {
         if self.filler { FILLER } else { 1.0 }
@@ -68,13 +72,13 @@ impl Bag {
             .dedup_by_with_count(|a, b| a.0 == b.0)
             .map(|(count, (key, word))| {
                 let term = Term {
-                    start: word.span.start as u32,
-                    end: word.span.end as u32,
+                    start: word.span.start as u16,
+                    end: word.span.end as u16,
                     order: 0,
                     count: count.min(4) as u8,
                     filler: text::is_filler(&word.stem),
                     keyword: !is_stock(&word.stem),
-                    rarity: rarity_of(key),
+                    rarity_percent: rarity_percent(key),
                 };
                 (key, term)
             })
@@ -134,7 +138,7 @@ impl Bag {
         let mut topic = Sum::ZERO;
         for (term, vector) in self.terms.iter().zip(&vectors) {
             if let Some(vector) = vector {
-                topic.add(vector, term.rarity * term.substance() * f32::from(term.count.min(3)));
+                topic.add(vector, term.rarity() * term.substance() * f32::from(term.count.min(3)));
             }
         }
         self.topic = topic.direction();

@@ -1,20 +1,22 @@
-//! The skills that can load together, and the cheap pass over them all.
+//! The skills that can load together, indexed for the cheap pass.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::bag::Bag;
-use super::keys::{Key, common, ratio};
-use super::packed::{self, Signs};
+use super::keys::{Filter, Key, common, ratio};
+use super::packed::Signs;
+use super::query::Query;
+use super::shortlist::Probe;
 use super::statistics::{Statistics, Weighing};
 use super::wording::damped;
 use crate::hosts::HostSet;
 use crate::library::{SkillId, Visibility};
 use crate::predict::local::fingerprint::Fingerprint;
 
-/// The cosine between whole texts when either has no vector: about what chance gives.
-const UNKNOWN_COSINE: f32 = 0.2;
+/// Past this many members, comparing each with every other would take most of a run.
+const HUGE: usize = 4000;
 
 /// A skill, weighed in its library.
 #[derive(Debug)]
@@ -26,6 +28,8 @@ pub struct Doc {
     gram_length: OnceLock<f32>,
     /// Its rivals among unchanged skills, with their overlap.
     pub rivals: OnceLock<Vec<(SkillId, u8)>>,
+    /// The requests that its later drafts were tried on, by their text.
+    pub queries: Mutex<FxHashMap<String, Arc<Query>>>,
 }
 
 impl Doc {
@@ -41,6 +45,7 @@ impl Doc {
             weighing,
             gram_length: OnceLock::new(),
             rivals: OnceLock::new(),
+            queries: Mutex::default(),
         }
     }
 
@@ -65,38 +70,12 @@ impl Doc {
     /// The TF-IDF cosine of two skills' character runs.
     pub fn letter_cosine(&self, other: &Self, statistics: &Statistics) -> f32 {
         let [p, q] = [&self.fingerprint, &other.fingerprint];
-        let products = common(&p.grams, &q.grams).map(|(own, theirs)| {
+        let filter = Filter::of(&p.grams);
+        let products = filter.common(&p.grams, &q.grams).map(|(own, theirs)| {
             let idf = statistics.gram_idf(p.grams[own]);
             idf * idf * damped(p.gram_counts[own]) * damped(q.gram_counts[theirs])
         });
         ratio(products.sum(), self.gram_length(statistics) * other.gram_length(statistics))
-    }
-}
-
-/// What the cheap pass needs of a request or a skill.
-pub struct Probe<'a> {
-    pub keys: &'a [Key],
-    pub unit: &'a [f32],
-    pub topic: Option<Signs>,
-}
-
-impl<'a> Probe<'a> {
-    pub fn new(bag: &'a Bag, weighing: &'a Weighing) -> Self {
-        Self { keys: &bag.keys, unit: &weighing.unit, topic: bag.topic.as_ref().map(Signs::of) }
-    }
-
-    /// What [`Corpus::scan`] would give for one skill.
-    pub fn score(&self, doc: &Doc, meaning: f32) -> f32 {
-        let mut cosine = [0.0];
-        self.start(&[doc.probe().topic], meaning, &mut cosine);
-        cosine[0] + doc.cosine(self.keys, self.unit)
-    }
-
-    fn start(&self, topics: &[Option<Signs>], meaning: f32, scores: &mut [f32]) {
-        if let Some(topic) = &self.topic {
-            packed::cosines(topic, topics, UNKNOWN_COSINE, scores);
-            scores.iter_mut().for_each(|score| *score *= meaning);
-        }
     }
 }
 
@@ -123,11 +102,11 @@ pub struct Corpus {
     pub statistics: Statistics,
     /// Sorted by id.
     pub members: Vec<Member>,
-    /// For each stem, the members that have it and its share of their TF-IDF vectors.
     postings: FxHashMap<Key, Vec<(u32, f32)>>,
     /// For each claimed phrase, the members that claim it.
     pub claimants: FxHashMap<Key, Vec<u32>>,
-    topics: Vec<Option<Signs>>,
+    /// What each member is about.
+    pub topics: Vec<Option<Signs>>,
 }
 
 impl Corpus {
@@ -143,52 +122,26 @@ impl Corpus {
                 claimants.entry(claim.key).or_default().push(slot);
             }
         }
+        if members.len() > HUGE {
+            postings.par_iter_mut().for_each(|(_, list)| list.sort_by(|a, b| b.1.total_cmp(&a.1)));
+        }
+        postings.values_mut().for_each(Vec::shrink_to_fit);
         let topic = |member: &Member| docs[member.id].probe().topic;
         let topics = members.iter().map(topic).collect();
         Self { statistics, members, postings, claimants, topics }
     }
 
-    /// For each member: its TF-IDF cosine, plus `meaning` times its rough topic cosine.
-    pub fn scan(&self, probe: &Probe, meaning: f32) -> Vec<f32> {
-        let mut scores = vec![0.0; self.members.len()];
-        probe.start(&self.topics, meaning, &mut scores);
-        for (key, weight) in probe.keys.iter().zip(probe.unit) {
-            for &(slot, value) in self.postings.get(key).map_or(&[][..], Vec::as_slice) {
-                scores[slot as usize] += weight * value;
-            }
-        }
-        scores
+    pub fn is_huge(&self) -> bool {
+        self.members.len() > HUGE
+    }
+
+    /// The members that have a stem, with its share of their TF-IDF vectors. In a huge corpus,
+    /// the largest share is first.
+    pub fn postings(&self, stem: Key) -> &[(u32, f32)] {
+        self.postings.get(&stem).map_or(&[], Vec::as_slice)
     }
 
     pub fn slot(&self, id: SkillId) -> Option<usize> {
         self.members.binary_search_by_key(&id, |member| member.id).ok()
-    }
-
-    /// The `count` best of the members that stand for `hosts`, outside the group `apart`.
-    /// Best first; the lower id wins a tie.
-    pub fn best(
-        &self,
-        scores: &[f32],
-        hosts: HostSet,
-        apart: Option<SkillId>,
-        count: usize,
-    ) -> Vec<(SkillId, f32)> {
-        let stands = |member: &Member| member.stands_for(hosts) && Some(member.group) != apart;
-        let all = self.members.iter().zip(scores);
-        if count >= scores.len() {
-            let mut all: Vec<_> = all.filter(|e| stands(e.0)).map(|(m, &s)| (m.id, s)).collect();
-            all.sort_by(|a, b| b.1.total_cmp(&a.1));
-            return all;
-        }
-        let mut best: Vec<(SkillId, f32)> = Vec::with_capacity(count + 1);
-        let mut floor = f32::NEG_INFINITY;
-        for (member, &score) in all {
-            if score > floor && stands(member) {
-                best.insert(best.partition_point(|kept| kept.1 >= score), (member.id, score));
-                best.truncate(count);
-                floor = if best.len() == count { best[count - 1].1 } else { floor };
-            }
-        }
-        best
     }
 }

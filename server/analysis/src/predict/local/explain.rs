@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::fitness::WeighedQuery;
+use super::fitness::{QueryWeights, WeighedQuery};
 use super::index::Index;
 use super::query::Query;
 use crate::library::SkillId;
@@ -46,8 +46,10 @@ impl Index {
         let doc = self.doc(id);
         let asked = &query.bag;
         let listed = &doc.fingerprint.bag;
-        let request = WeighedQuery::new(query, &self.corpus_of(id).statistics);
-        let weights = &request.weights;
+        let statistics = &self.corpus_of(id).statistics;
+        let request =
+            WeighedQuery { query, statistics, weights: &QueryWeights::new(query, statistics) };
+        let weights = &request.weights.words;
         let mut shared = Vec::new();
         let mut related = Vec::new();
         let mut missing = Vec::new();

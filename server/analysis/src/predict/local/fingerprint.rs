@@ -18,7 +18,7 @@ use crate::syntax::skill::Skill;
 /// The most phrases and exclusions that are read from one listing.
 const MOST_PHRASES: usize = 64;
 
-/// Skills embedded in one call. It bounds the memory that full word vectors take.
+/// Skills that a slow model embeds in one call. It bounds the memory that full word vectors take.
 const BATCH: usize = 512;
 
 /// One listing's terms and vectors: a pure function of its name, its text and the model.
@@ -31,11 +31,11 @@ pub struct Fingerprint {
     /// The places in `bag` of the name's words.
     pub(super) name_terms: Box<[u16]>,
     /// The places in `bag` of each phrase's words.
-    pub(super) phrases: Vec<Box<[u16]>>,
+    pub(super) phrases: Box<[Box<[u16]>]>,
     /// Its triggers.
-    pub(super) claims: Vec<Claim>,
+    pub(super) claims: Box<[Claim]>,
     /// The phrases that say what it does.
-    pub(super) statements: Vec<Claim>,
+    pub(super) statements: Box<[Claim]>,
     pub(super) exclusions: Vec<Bag>,
     pub(super) grams: Vec<Key>,
     pub(super) gram_counts: Vec<u8>,
@@ -69,6 +69,9 @@ type Answers = [Option<Arc<Embedding>>];
 impl Fingerprint {
     /// The fingerprint of each skill, in order.
     pub fn build(skills: &[&Skill], embedder: &dyn Embedder) -> Vec<Arc<Self>> {
+        if embedder.is_instant() {
+            return skills.par_iter().map(|skill| Arc::new(Self::of(skill, embedder))).collect();
+        }
         let batch = |skills: &[&Skill]| -> Vec<Arc<Self>> {
             let texts: Vec<_> = skills.par_iter().map(|skill| texts(skill)).collect();
             let wanted = skills.iter().zip(&texts).map(|(s, texts)| wanted(s, texts, embedder));
@@ -84,8 +87,7 @@ impl Fingerprint {
     /// The fingerprint of `skill`, a later draft of this one. It keeps these vectors where the
     /// embedder has none yet, so that scores don't jump while the author types.
     pub fn edited(&self, skill: &Skill, embedder: &dyn Embedder) -> Self {
-        let texts = texts(skill);
-        let mut next = Self::new(skill, &texts, &embedder.embed(&wanted(skill, &texts, embedder)));
+        let mut next = Self::of(skill, embedder);
         if !next.complete {
             next.title = next.title.or_else(|| self.title.clone());
             if next.sentence.is_none() {
@@ -124,6 +126,11 @@ impl Fingerprint {
         self.statements.iter().chain(&self.claims).find_or_first(|claim| claim.terms.len() > 1)
     }
 
+    fn of(skill: &Skill, embedder: &dyn Embedder) -> Self {
+        let texts = texts(skill);
+        Self::new(skill, &texts, &embedder.embed(&wanted(skill, &texts, embedder)))
+    }
+
     /// `answers` has one entry for each of `texts`, or is empty.
     fn new(skill: &Skill, texts: &[String], answers: &Answers) -> Self {
         let language = skill.language;
@@ -146,7 +153,7 @@ impl Fingerprint {
             let sentence = sentence.as_ref()?;
             let mut sum = Sum::ZERO;
             for at in terms.iter().map(|&at| usize::from(at)) {
-                sum.add(vectors[at].as_ref()?, bag.terms[at].rarity);
+                sum.add(vectors[at].as_ref()?, bag.terms[at].rarity());
             }
             let packed = Nibbles::of(&sum)?;
             let cosine = packed.cosine(sentence);
@@ -171,7 +178,7 @@ impl Fingerprint {
             mentions: key_set(hyphenated(&texts[1])),
             complete: answers.iter().all(Option::is_some),
             bag,
-            phrases,
+            phrases: phrases.into(),
             grams,
             gram_counts,
             sentence,

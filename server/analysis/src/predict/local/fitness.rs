@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::bag::{Bag, closeness};
-use super::keys::{common, largest, mean, ramp, ratio};
+use super::keys::{Filter, common, largest, mean, ramp, ratio};
 use super::packed;
 use super::query::Query;
 use super::statistics::{Statistics, Weighing};
@@ -64,35 +64,44 @@ pub struct Against {
     pub nearer: f32,
 }
 
-/// A query, weighed in one library.
-pub struct WeighedQuery<'a> {
-    pub query: &'a Query,
-    pub statistics: &'a Statistics,
+/// How much each part of a query counts in one library.
+#[derive(Debug, Clone)]
+pub struct QueryWeights {
     pub weighing: Weighing,
     /// How telling each word is, with filler counting little.
-    pub weights: Vec<f32>,
+    pub words: Vec<f32>,
     /// Each character run's squared IDF, over the length of the query's vector.
     grams: Vec<f32>,
+    gram_filter: Filter,
 }
 
-impl<'a> WeighedQuery<'a> {
-    pub fn new(query: &'a Query, statistics: &'a Statistics) -> Self {
+impl QueryWeights {
+    pub fn new(query: &Query, statistics: &Statistics) -> Self {
         let mut grams =
             query.grams.iter().map(|&g| statistics.gram_idf(g)).map(|idf| idf * idf).collect_vec();
         let length = grams.iter().sum::<f32>().sqrt();
         grams.iter_mut().for_each(|value| *value /= length);
         let weighing = statistics.weigh(&query.bag);
         let terms = query.bag.terms.iter().zip(&weighing.salience);
-        let weights = terms.map(|(term, salience)| salience * term.substance()).collect();
-        Self { query, statistics, weighing, weights, grams }
+        let words = terms.map(|(term, salience)| salience * term.substance()).collect();
+        Self { weighing, words, grams, gram_filter: Filter::of(&query.grams) }
     }
+}
 
+/// A query, weighed in one library.
+pub struct WeighedQuery<'a> {
+    pub query: &'a Query,
+    pub statistics: &'a Statistics,
+    pub weights: &'a QueryWeights,
+}
+
+impl WeighedQuery<'_> {
     pub fn measure(&self, doc: &Doc) -> Measure {
         let query = self.query;
         let fingerprint = &doc.fingerprint;
         let salience = &doc.weighing.salience;
         let (forth, back) = query.bag.align(&fingerprint.bag);
-        let asked = query.bag.terms.iter().zip(&self.weights).zip(&forth);
+        let asked = query.bag.terms.iter().zip(&self.weights.words).zip(&forth);
         let covered = asked.map(|((term, w), &best)| (closeness(best), w * term.prominence()));
         let listed = fingerprint.bag.terms.iter().zip(salience).zip(&back);
         let covers = listed.map(|((term, salience), best)| {
@@ -102,7 +111,7 @@ impl<'a> WeighedQuery<'a> {
             let (share, weight) = coverage(&claim.terms, &back, salience);
             share * ramp(weight, 0.0, FULL_TRIGGER)
         });
-        let (refused, refused_weight) = coverage(&query.refused, &forth, &self.weights);
+        let (refused, refused_weight) = coverage(&query.refused, &forth, &self.weights.words);
         let meaning = |other: &Option<Vector>| {
             let Some(request) = query.sentence() else { return 0.0 };
             other.as_ref().map_or(UNKNOWN_COSINE, |other| request.cosine(other))
@@ -116,7 +125,7 @@ impl<'a> WeighedQuery<'a> {
             phrases: libm::log1pf(common(&query.bigrams, &fingerprint.bigrams).count() as f32),
             trigger: largest(triggers),
             name_meaning: meaning(&fingerprint.title),
-            refused: ratio(refused * refused_weight, self.weights.iter().sum()),
+            refused: ratio(refused * refused_weight, self.weights.words.iter().sum()),
         };
         let each = fingerprint.exclusions.iter().map(|bag| self.against(bag, doc, &forth));
         let against = each.fold(Against::default(), |a, b| Against {
@@ -133,12 +142,12 @@ impl<'a> WeighedQuery<'a> {
         let listed = &doc.fingerprint.bag;
         let (forth, back) = asked.align(exclusion);
         let gains = forth.iter().zip(claimed).map(|(excluded, claimed)| excluded - claimed);
-        let gains = gains.map(|gain| gain.max(gain / 4.0)).zip(self.weights.iter().copied());
+        let gains = gains.map(|gain| gain.max(gain / 4.0)).zip(self.weights.words.iter().copied());
         // The words that the skill also claims say little about what it excludes.
         let words = exclusion.terms.iter().zip(&exclusion.keys).zip(&back);
         let said = words.map(|((term, &key), &best)| {
             let novelty = if listed.has(key) { 0.25 } else { 1.0 };
-            (closeness(best), term.rarity * term.substance() * novelty)
+            (closeness(best), term.rarity() * term.substance() * novelty)
         });
         let nearer = packed::cosine(&asked.topic, &exclusion.topic)
             .zip(packed::cosine(&asked.topic, &listed.topic))
@@ -150,8 +159,11 @@ impl<'a> WeighedQuery<'a> {
         let keys = &doc.fingerprint.grams;
         let counts = &doc.fingerprint.gram_counts;
         let length = doc.gram_length(self.statistics);
-        let shared = common(&self.query.grams, keys);
-        ratio(shared.map(|(own, theirs)| self.grams[own] * damped(counts[theirs])).sum(), length)
+        let shared = self.weights.gram_filter.common(&self.query.grams, keys);
+        ratio(
+            shared.map(|(own, theirs)| self.weights.grams[own] * damped(counts[theirs])).sum(),
+            length,
+        )
     }
 }
 

@@ -1,16 +1,18 @@
 //! A library's fingerprints, set against each other.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, Weak};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::statistics::Statistics;
 use super::{Explanation, Pair, Query, Route};
 use crate::hosts::HostSet;
 use crate::library::{SkillId, Visibility};
 use crate::predict::Predictor;
-use crate::predict::local::corpus::{Corpus, Doc, Member, Probe};
+use crate::predict::embedding::Embedder;
+use crate::predict::local::corpus::{Corpus, Doc, Member};
 use crate::predict::local::fingerprint::Fingerprint;
 
 /// Up to this many skills, one edit moves the word statistics enough to recount them.
@@ -25,7 +27,7 @@ pub struct Index {
 }
 
 #[derive(Debug)]
-struct Base {
+pub(super) struct Base {
     docs: Vec<Doc>,
     corpora: BTreeMap<u32, Corpus>,
 }
@@ -41,11 +43,12 @@ impl Index {
         let statistics: BTreeMap<u32, Statistics> =
             rosters.iter().map(|(&corpus, members)| (corpus, counted(members))).collect();
         let docs = docs
-            .into_iter()
+            .into_par_iter()
+            .with_min_len(SMALL)
             .map(|(fingerprint, visibility)| {
                 Doc::new(fingerprint, visibility, &statistics[&visibility.corpus])
             })
-            .collect_vec();
+            .collect::<Vec<_>>();
         let corpora = statistics
             .into_iter()
             .zip(rosters.into_values())
@@ -80,13 +83,36 @@ impl Index {
         &self.doc(id).fingerprint
     }
 
-    /// Whether no skill stands in for one of the base.
-    pub(super) fn is_settled(&self) -> bool {
-        self.changes.is_empty()
-    }
-
     pub(super) fn is_changed(&self, id: SkillId) -> bool {
         self.changes.contains_key(&id)
+    }
+
+    pub(super) fn changed(&self) -> impl Iterator<Item = SkillId> {
+        self.changes.keys().copied()
+    }
+
+    /// What tells this index, and those laid over it, from any other.
+    pub(super) fn base(&self) -> Weak<Base> {
+        Arc::downgrade(&self.base)
+    }
+
+    /// A query for each text, to try the skill `id` on. While that skill is being edited they are
+    /// kept, with the scores of its rivals, so that a keystroke only has to score the skill itself.
+    pub fn queries(&self, id: SkillId, texts: &[&str], embedder: &dyn Embedder) -> Vec<Arc<Query>> {
+        let build = |texts: &[&str]| Query::build(texts, embedder).into_iter().map(Arc::new);
+        if !self.is_changed(id) || !embedder.is_instant() {
+            return build(texts).collect();
+        }
+        let kept = || self.base.docs[id].queries.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = {
+            let kept = kept();
+            texts.iter().map(|&text| kept.get(text).cloned()).collect_vec()
+        };
+        let lacking = texts.iter().zip(&found).filter(|(_, query)| query.is_none());
+        let built = build(&lacking.map(|(&text, _)| text).collect_vec()).collect_vec();
+        kept().extend(built.iter().map(|query| (query.text.clone(), query.clone())));
+        let mut built = built.into_iter();
+        found.into_iter().filter_map(|query| query.or_else(|| built.next())).collect()
     }
 
     pub(super) fn doc(&self, id: SkillId) -> &Doc {
@@ -99,17 +125,6 @@ impl Index {
 
     pub(super) fn corpus_of(&self, id: SkillId) -> &Corpus {
         self.corpus(self.base.docs[id].visibility.corpus)
-    }
-
-    /// The cheap pass over a corpus, with the changed skills as they now are.
-    pub(super) fn scan(&self, corpus: &Corpus, probe: &Probe, meaning: f32) -> Vec<f32> {
-        let mut scores = corpus.scan(probe, meaning);
-        for (&id, doc) in &self.changes {
-            if let Some(slot) = corpus.slot(id) {
-                scores[slot] = probe.score(doc, meaning);
-            }
-        }
-        scores
     }
 }
 

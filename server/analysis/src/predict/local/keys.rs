@@ -1,6 +1,7 @@
 //! Sorted sets of hashed terms, and the small arithmetic that signals share.
 
 use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU64;
 
 use rustc_hash::FxBuildHasher;
 
@@ -40,6 +41,48 @@ pub fn common<'a>(a: &'a [Key], b: &'a [Key]) -> impl Iterator<Item = (usize, us
     })
 }
 
+/// A bit for each key of a set, which rules out most other keys in one step.
+#[derive(Debug, Clone)]
+pub struct Filter([u64; 64]);
+
+impl Filter {
+    pub fn of(keys: &[Key]) -> Self {
+        let mut bits = [0; 64];
+        for &key in keys {
+            bits[key as usize / 64 % 64] |= 1 << (key % 64);
+        }
+        Self(bits)
+    }
+
+    /// What [`common`] gives, and sooner. `own` are the keys that this was made of.
+    pub fn common<'a>(
+        &'a self,
+        own: &'a [Key],
+        others: &'a [Key],
+    ) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let likely = others
+            .chunks(64)
+            .enumerate()
+            .flat_map(|(chunk, keys)| ones(self.may_have(keys)).map(move |at| 64 * chunk + at));
+        likely.filter_map(|theirs| Some((own.binary_search(&others[theirs]).ok()?, theirs)))
+    }
+
+    /// A bit for each of up to 64 keys. Testing them together spares a branch for each.
+    fn may_have(&self, keys: &[Key]) -> u64 {
+        let bit = |key: Key| self.0[key as usize / 64 % 64] >> (key % 64) & 1;
+        keys.iter().rev().fold(0, |bits, &key| bits << 1 | bit(key))
+    }
+}
+
+/// The places of the bits that are set, lowest first.
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = NonZeroU64::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
+
 pub fn jaccard(a: &[Key], b: &[Key]) -> f32 {
     let shared = common(a, b).count();
     ratio(shared as f32, (a.len() + b.len() - shared) as f32)
@@ -67,4 +110,20 @@ pub fn mean(weighted: impl IntoIterator<Item = (f32, f32)>) -> f32 {
 /// The largest value, or 0 if none is larger.
 pub fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
     values.into_iter().fold(0.0, f32::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::proptest;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_filter_finds_what_a_merge_does(a in vec(0..9000u32, 0..500), b in vec(0..9000u32, 0..500)) {
+            let [a, b] = [a, b].map(key_set);
+            assert!(Filter::of(&a).common(&a, &b).eq(common(&a, &b)));
+        }
+    }
 }

@@ -8,6 +8,7 @@ use super::index::Index;
 use super::keys::ramp;
 use super::pair_signals::{OverlapSignals, PairMeasure};
 use super::shape::Shape;
+use super::shortlist::Search;
 use super::weights::{Signals, Weights, sigmoid};
 use crate::library::SkillId;
 
@@ -20,9 +21,6 @@ const NEAR: f32 = 0.45;
 
 /// The weight of meaning against wording in the cheap pass.
 const MEANING: f32 = 0.7;
-
-/// What a phrase that both claim adds in the cheap pass.
-const SHARED_CLAIM: f32 = 0.2;
 
 /// The score at some fitted probabilities, with straight lines between. A false alarm costs more
 /// than a miss, so passing 50 takes more than even odds.
@@ -62,7 +60,7 @@ fn scaled(signals: &OverlapSignals, weights: &Weights) -> f32 {
 impl Index {
     /// See [`Predictor::rivals`](crate::predict::Predictor::rivals).
     pub fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
-        if self.is_settled() {
+        if self.changed().all(|changed| changed == id) {
             self.doc(id).rivals.get_or_init(|| self.find_rivals(id)).clone()
         } else {
             self.find_rivals(id)
@@ -72,12 +70,16 @@ impl Index {
     fn find_rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
         let doc = self.doc(id);
         let corpus = self.corpus_of(id);
-        let mut scores = self.scan(corpus, &doc.probe(), MEANING);
         let claimants = doc.fingerprint.claims.iter().filter_map(|c| corpus.claimants.get(&c.key));
-        for &slot in claimants.filter(|slots| slots.len() <= RIVALS).flatten() {
-            scores[slot as usize] += SHARED_CLAIM;
-        }
-        let near = corpus.best(&scores, doc.visibility.hosts, Some(doc.visibility.group), RIVALS);
+        let search = Search {
+            corpus,
+            probe: doc.probe(),
+            meaning: MEANING,
+            claimants: claimants.filter(|slots| slots.len() <= RIVALS).flatten().copied().collect(),
+            hosts: doc.visibility.hosts,
+            apart: Some(doc.visibility.group),
+        };
+        let near = search.best(self, RIVALS);
         let mut rivals: Vec<(SkillId, u8)> = Vec::with_capacity(near.len());
         for (other, score) in near {
             let is_harmless = |rival: &(SkillId, u8)| f32::from(rival.1) <= SCALE[1].1;
@@ -90,6 +92,7 @@ impl Index {
             rivals.push((other, self.overlap(id, other)));
         }
         rivals.sort_by_key(|&(_, overlap)| Reverse(overlap));
+        rivals.shrink_to_fit();
         rivals
     }
 

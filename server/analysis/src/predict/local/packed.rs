@@ -1,6 +1,7 @@
 //! Vectors in few bits, so that a large library's fit in memory and compare quickly.
 
 use std::f32::consts::PI;
+use std::num::NonZeroU64;
 use std::sync::LazyLock;
 
 use multiversion::multiversion;
@@ -37,7 +38,11 @@ impl Sum {
 
 /// The sign of each dimension. The share of signs that differ estimates an angle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Signs([u64; DIMENSIONS / 64]);
+pub struct Signs {
+    /// Never zero, so that an `Option` of these takes no more room.
+    first: NonZeroU64,
+    rest: [u64; DIMENSIONS / 64 - 1],
+}
 
 /// The cosine for each count of differing signs.
 static COSINES: LazyLock<[f32; DIMENSIONS + 1]> = LazyLock::new(|| {
@@ -54,7 +59,8 @@ impl Signs {
                 *word |= (run & 0x8080_8080_8080_8080) >> shift;
             }
         }
-        Self(bits)
+        let [first, rest @ ..] = bits;
+        Self { first: NonZeroU64::new(first).unwrap_or(NonZeroU64::MIN), rest }
     }
 
     pub fn cosine(&self, other: &Self) -> f32 {
@@ -63,11 +69,9 @@ impl Signs {
 
     #[inline(always)]
     fn apart(&self, other: &Self) -> usize {
-        let a = &self.0;
-        let b = &other.0;
-        let differing = |at: usize| (a[at] ^ b[at]).count_ones();
-        (differing(0) + differing(1) + differing(2) + differing(3) + differing(4) + differing(5))
-            as usize
+        let differing = |at: usize| (self.rest[at] ^ other.rest[at]).count_ones();
+        let first = (self.first.get() ^ other.first.get()).count_ones();
+        (first + differing(0) + differing(1) + differing(2) + differing(3) + differing(4)) as usize
     }
 }
 
@@ -166,7 +170,8 @@ mod tests {
     use super::*;
 
     fn flipped(count: usize) -> Vector {
-        let values = std::array::from_fn(|at| if at < count { -1 } else { 1 });
+        let sign = |at: usize| if at.is_multiple_of(2) { 1 } else { -1 };
+        let values = std::array::from_fn(|at| if at < count { -sign(at) } else { sign(at) });
         Vector { values, scale: 1.0 / (DIMENSIONS as f32).sqrt() }
     }
 

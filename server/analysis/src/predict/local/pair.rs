@@ -65,8 +65,12 @@ pub struct Collision {
 
 impl Index {
     pub fn pair(&self, a: SkillId, b: SkillId) -> Pair {
-        let measure = self.measure_pair(a, b);
-        let sides = Side::both(self.doc(a), self.doc(b));
+        let ids = [a.min(b), a.max(b)];
+        let mut sides = Side::both(self.doc(ids[0]), self.doc(ids[1]));
+        let measure = self.measure_sides(ids, &sides);
+        if a > b {
+            sides.reverse();
+        }
         let p = &**self.fingerprint(a);
         let q = &**self.fingerprint(b);
         let claims =
@@ -111,7 +115,7 @@ impl Index {
         let other = self.doc(b);
         let bag = &own.fingerprint.bag;
         let salience = |(i, j): (usize, usize)| {
-            own.weighing.unit[i] * other.weighing.unit[j] * bag.terms[i].rarity
+            own.weighing.unit[i] * other.weighing.unit[j] * bag.terms[i].rarity()
         };
         let place = |(i, _): (usize, usize)| bag.terms[i].start;
         common(&bag.keys, &other.fingerprint.bag.keys)

@@ -91,9 +91,13 @@ impl Index {
     /// The signals behind [`overlap`](Self::overlap), the same both ways round.
     pub fn measure_pair(&self, a: SkillId, b: SkillId) -> PairMeasure {
         let ids = [a.min(b), a.max(b)];
+        self.measure_sides(ids, &Side::both(self.doc(ids[0]), self.doc(ids[1])))
+    }
+
+    /// `ids` are those of `sides`, the lower first.
+    pub(super) fn measure_sides(&self, ids: [SkillId; 2], sides: &[Side; 2]) -> PairMeasure {
         let docs = ids.map(|id| self.doc(id));
         let statistics = &self.corpus_of(ids[0]).statistics;
-        let sides = Side::both(docs[0], docs[1]);
         let [p, q] = [sides[0].own, sides[1].own];
         let each = |signal: &dyn Fn(&Side) -> f32| signal(&sides[0]).midpoint(signal(&sides[1]));
         let both = |signal: &dyn Fn(&Side) -> f32| signal(&sides[0]).min(signal(&sides[1]));
@@ -104,7 +108,7 @@ impl Index {
         let covered = if anchored { 0.0 } else { both(&|side| side.covered()) };
         let sameness = ramp(covered, SAME.0, SAME.1);
         let [first, second] = sides.each_ref().map(Side::best_trigger);
-        let same_request = clash::same_request(&sides);
+        let same_request = clash::same_request(sides);
         let settled = (1.0 - same_request) * (1.0 - sameness);
 
         let claims = p.claims.iter().cartesian_product(&q.claims);
@@ -151,7 +155,7 @@ impl Index {
         let is_parted = signals.handoffs + signals.exclusions + signals.stages > 0.0;
         let is_same_job =
             sameness > 0.0 || (covered >= SAME_JOB && shorter >= LENGTHS.0 && !is_parted);
-        let shape = Shape::of(&sides, ids, &signals, is_same_job);
+        let shape = Shape::of(sides, ids, &signals, is_same_job);
         PairMeasure { signals, semantic: meaning.is_some(), wording, sameness, shape }
     }
 }

@@ -1,22 +1,28 @@
 //! A request, made ready for routing.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bag::Bag;
+use super::field::Field;
 use super::keys::{Key, key};
 use super::wording::{Wording, clipped};
 use crate::base::text::{self, Language};
 use crate::predict::embedding::{Embedder, Embedding, Vector};
 
-/// Requests embedded in one call. It bounds the memory that full word vectors take.
+/// Requests that a slow model embeds in one call. It bounds the memory that full word vectors take.
 const BATCH: usize = 1024;
+
+/// Fewer requests than this are not worth handing to another thread.
+const FOR_A_THREAD: usize = 32;
 
 /// After one of these, the rest of a phrase says what the user doesn't want.
 const REFUSALS: [&str; 7] = ["without", "don't", "not", "no", "never", "instead", "rather"];
 
 /// Something that a user might type.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Query {
     pub text: String,
     pub language: Language,
@@ -28,6 +34,8 @@ pub struct Query {
     /// The places in `bag` of the words for what the user doesn't want.
     pub(super) refused: Box<[u16]>,
     sentence: Option<Vector>,
+    /// The rivals of the first skill that it was routed for.
+    pub(super) field: OnceLock<Field>,
 }
 
 impl Query {
@@ -40,13 +48,16 @@ impl Query {
             let wanted = wanted.map(|(text, _)| clipped(text)).collect_vec();
             let mut answers = embedder.embed(&wanted).into_iter();
             let mut answer = |language| understood(language).then(|| answers.next()?).flatten();
-            let inputs = languages.into_iter().map(|l| (l, answer(l))).collect_vec();
-            let inputs = texts.par_iter().zip(inputs).with_min_len(32);
+            let inputs = texts.iter().zip(languages);
             inputs
-                .map(|(text, (language, own))| Self::new(text, language, own.as_deref()))
+                .map(|(text, language)| Self::new(text, language, answer(language).as_deref()))
                 .collect()
         };
-        texts.chunks(BATCH).flat_map(batch).collect()
+        if embedder.is_instant() && texts.len() > FOR_A_THREAD {
+            texts.par_chunks(FOR_A_THREAD).flat_map_iter(batch).collect()
+        } else {
+            texts.chunks(BATCH).flat_map(batch).collect()
+        }
     }
 
     /// The whole request's vector, if the model has given one.
@@ -77,6 +88,7 @@ impl Query {
             refused: bag.places(refused.filter(is_new)),
             sentence: embedding.map(|embedding| embedding.sentence.clone()),
             bag,
+            field: OnceLock::new(),
         }
     }
 }

@@ -1,17 +1,19 @@
 //! The router: how likely each skill is to fire for a request.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::field::{Field, MEANING};
 use super::fitness::{Measure, WeighedQuery};
 use super::index::Index;
 use super::keys::ramp;
 use super::query::Query;
+use super::shortlist::Probe;
 use super::weights::{Signals, Weights, sigmoid, signals};
-use crate::hosts::HostSet;
 use crate::library::SkillId;
 use crate::predict::Evidence;
-use crate::predict::local::corpus::Probe;
 
 /// The most skills that get the costly signals, and the fewest.
 const SHORTLIST: usize = 12;
@@ -19,9 +21,6 @@ const FEWEST: usize = 4;
 
 /// How far behind the leader of the cheap pass a skill may be, and still get them.
 const REACH: f32 = 0.22;
-
-/// The weight of meaning against wording in the cheap pass.
-const MEANING: f32 = 0.5;
 
 /// How fast the fit and the log-odds fall with the cheap score, past the shortlist.
 const TAIL: f32 = 10.0;
@@ -160,33 +159,35 @@ impl Index {
 
     /// The signals behind [`route`](Self::route), for at least the `top` nearest skills.
     pub fn contest(&self, query: &Query, among: Option<SkillId>, top: usize) -> Contest {
-        let visibility = among.map(|id| self.doc(id).visibility);
-        let corpus = self.corpus(visibility.map_or(0, |visibility| visibility.corpus));
-        let request = WeighedQuery::new(query, &corpus.statistics);
-        let probe = Probe::new(&query.bag, &request.weighing);
-        let scores = self.scan(corpus, &probe, MEANING);
-        let hosts = visibility.map_or(HostSet::ALL, |visibility| visibility.hosts);
-        let mut field = corpus.best(
-            &scores,
-            hosts,
-            visibility.map(|visibility| visibility.group),
-            top.max(SHORTLIST),
-        );
+        let count = top.max(SHORTLIST);
+        let field = match Field::kept(self, query, among, count) {
+            Some(kept) => kept,
+            None => &Field::new(self, query, among, count),
+        };
+        let corpus = self.corpus_for(among);
+        let request =
+            WeighedQuery { query, statistics: &corpus.statistics, weights: &field.weights };
+        let own_measure = OnceLock::new();
+        let rivals = field.rivals.iter().zip(&field.measures);
+        let mut all = rivals.map(|(&(id, score), measure)| (id, score, measure)).collect_vec();
         if let Some(id) = among {
-            let score = probe.score(self.doc(id), MEANING);
-            let score = corpus.slot(id).map_or(score, |slot| scores[slot]);
-            let place = field.partition_point(|e| e.1 > score || (e.1 == score && e.0 < id));
-            field.insert(place, (id, score));
+            let score =
+                Probe::new(&query.bag, &field.weights.weighing).score(self.doc(id), MEANING);
+            let place = all.partition_point(|e| e.1 > score || (e.1 == score && e.0 < id));
+            all.insert(place, (id, score, &own_measure));
         }
-        let in_reach = field.partition_point(|entry| entry.1 >= field[0].1 - REACH);
-        let (near, far) = field.split_at(in_reach.clamp(FEWEST, SHORTLIST).min(field.len()));
+        let in_reach = all.partition_point(|entry| entry.1 >= all[0].1 - REACH);
+        let (near, far) = all.split_at(in_reach.clamp(FEWEST, SHORTLIST).min(all.len()));
         let edge = near.last().map_or(0.0, |last| last.1);
+        let measure = |&(id, _, known): &(SkillId, f32, &OnceLock<Measure>)| {
+            known.get_or_init(|| request.measure(self.doc(id))).clone()
+        };
         Contest {
             skills: near.iter().map(|entry| entry.0).collect(),
-            measures: near.iter().map(|entry| request.measure(self.doc(entry.0))).collect(),
+            measures: near.iter().map(measure).collect(),
             semantic: query.sentence().is_some(),
             size: corpus.statistics.skills,
-            rest: far.iter().map(|&(id, score)| (id, edge - score)).collect(),
+            rest: far.iter().map(|&(id, score, _)| (id, edge - score)).collect(),
         }
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Side<'a> {
         for exclusion in &self.own.exclusions {
             let said = |likeness: &[f32]| {
                 let words = exclusion.terms.iter().zip(likeness);
-                mean(words.map(|(term, &best)| (closeness(best), term.rarity)))
+                mean(words.map(|(term, &best)| (closeness(best), term.rarity())))
             };
             let (in_own, own_words) = exclusion.align(&self.own.bag);
             let (in_rival, rival_words) = exclusion.align(&self.rival.bag);

@@ -43,7 +43,7 @@ pub struct Statistics {
 }
 
 /// How much each word of a bag counts in one library.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Weighing {
     /// The TF-IDF vector, of length 1.
     pub unit: Vec<f32>,
@@ -56,16 +56,13 @@ impl Statistics {
         let skills = fingerprints.len();
         let idf = |count: usize| libm::logf((1 + skills) as f32 / (1 + count) as f32) + 1.0;
         let each = || fingerprints.iter();
-        Self {
-            skills,
-            bigrams: Counts::of(each().flat_map(|fingerprint| &fingerprint.bigrams)),
-            claims: Counts::of(
-                each().flat_map(|fingerprint| &fingerprint.claims).map(|claim| &claim.key),
-            ),
-            stems: Counts::of(each().flat_map(|fingerprint| &fingerprint.bag.keys)),
-            grams: Counts::of(each().flat_map(|fingerprint| &fingerprint.grams)),
-            gram_idfs: (0..=skills).map(idf).collect(),
-        }
+        let count = |keys: fn(&Fingerprint) -> &[Key]| Counts::of(each().flat_map(|it| keys(it)));
+        let (grams, (bigrams, stems)) = rayon::join(
+            || count(|it| &it.grams),
+            || (count(|it| &it.bigrams), count(|it| &it.bag.keys)),
+        );
+        let claims = Counts::of(each().flat_map(|it| &it.claims).map(|claim| &claim.key));
+        Self { skills, bigrams, claims, stems, grams, gram_idfs: (0..=skills).map(idf).collect() }
     }
 
     pub fn gram_idf(&self, key: Key) -> f32 {
@@ -77,7 +74,7 @@ impl Statistics {
             libm::logf((self.skills as f32 + PRIOR_SKILLS + 1.0) / (count + 1.0)) + 1.0
         };
         let idfs = bag.keys.iter().zip(&bag.terms).map(|(&key, term)| {
-            idf(self.stems.get(key) as f32 + PRIOR_SKILLS * vocabulary::frequency(term.rarity))
+            idf(self.stems.get(key) as f32 + PRIOR_SKILLS * vocabulary::frequency(term.rarity()))
         });
         let idfs = idfs.collect_vec();
         let rarest = idf(1.0);
@@ -85,7 +82,7 @@ impl Statistics {
         let mut unit = terms().map(|(term, idf)| damped(term.count) * idf).collect_vec();
         let length = unit.iter().map(|value| value * value).sum::<f32>().sqrt();
         unit.iter_mut().for_each(|value| *value = ratio(*value, length));
-        let salience = terms().map(|(term, idf)| (idf / rarest * term.rarity).sqrt()).collect();
+        let salience = terms().map(|(term, idf)| (idf / rarest * term.rarity()).sqrt()).collect();
         Weighing { unit, salience }
     }
 }

@@ -202,3 +202,40 @@ fn each_shape_is_known() {
         assert!(!shape.tells_apart() || found.overlap <= 20, "{found:?}");
     }
 }
+
+#[test]
+fn a_kept_query_is_routed_as_a_new_one_whichever_skill_is_edited() {
+    const REQUEST: &str = "when is high tide for my bread delivery";
+    let edit = |index: &Index, id, name, text| index.with(vec![(id, fingerprint(name, text))]);
+    let first = edit(&library(100), 0, "tide-table", "Looks up high tides.");
+    let second = edit(&first, 0, "tide-table", "Draws charts.");
+    let rival_too = edit(&second, 1, "bread", "Plans a bread delivery for high tide.");
+    let kept = first.queries(0, &[REQUEST], &NoModel).remove(0);
+
+    let routes = [&first, &second, &rival_too, &library(90)].map(|index| {
+        let routes = index.route(&kept, Some(0), 2);
+        assert_eq!(routes, index.route(&query(REQUEST), Some(0), 2));
+        routes
+    });
+    assert!(routes.iter().tuple_windows().all(|(a, b)| a != b));
+
+    let again = second.queries(0, &["draw a chart", REQUEST], &NoModel);
+    assert_eq!(again[0].text, "draw a chart");
+    assert!(Arc::ptr_eq(&again[1], &kept));
+}
+
+#[test]
+fn a_huge_library_finds_rivals_and_winners_without_scoring_every_skill() {
+    let index = library(4100);
+    assert!(index.corpus(0).is_huge());
+    let request = query("export the records from tool4000");
+    // Asking for every skill scores every skill.
+    assert_eq!(index.route(&request, None, 1), index.route(&request, None, 0)[..1]);
+    assert_eq!(skills(&index.route(&request, None, 1)), [4000]);
+    // No other skill has a word of this one's, and it still gets a ranking.
+    assert_eq!(index.route(&query("bake a loaf"), None, 5).len(), 5);
+
+    let edited = index.with(vec![(4099, fingerprint("tool4099", TIDES))]);
+    assert_eq!(edited.rivals(0)[0].0, 4099);
+    assert_eq!(edited.rivals(4099)[0].0, 0);
+}

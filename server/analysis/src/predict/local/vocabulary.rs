@@ -20,23 +20,23 @@ const LIBRARIES: usize = 4;
 /// Added to a library's size, so that a small one doesn't make its words look common.
 const PADDING: f32 = 30.0;
 
-static TABLE: LazyLock<FxHashMap<Key, f32>> = LazyLock::new(|| {
+static TABLE: LazyLock<FxHashMap<Key, u8>> = LazyLock::new(|| {
     let mut table = FxHashMap::default();
     for mut row in lines(include_str!("../../../data/scores/rarity.txt")).map(str::split_whitespace)
     {
-        let level: f32 = row.next().and_then(|level| level.parse().ok()).expect("a level");
-        table.extend(row.map(|stem| (key(stem), level / 100.0)));
+        let level: u8 = row.next().and_then(|level| level.parse().ok()).expect("a level");
+        table.extend(row.map(|stem| (key(stem), level)));
     }
     table
 });
 
 /// From 0 for a word that every description has, to 1 for one that next to none has.
 pub fn rarity(stem: &str) -> f32 {
-    rarity_of(key(stem))
+    f32::from(rarity_percent(key(stem))) / 100.0
 }
 
-pub fn rarity_of(stem: Key) -> f32 {
-    TABLE.get(&stem).copied().unwrap_or(1.0)
+pub fn rarity_percent(stem: Key) -> u8 {
+    TABLE.get(&stem).copied().unwrap_or(100)
 }
 
 /// Whether any description might have this word, as with "use", "user" and "says".
@@ -52,7 +52,7 @@ pub fn frequency(rarity: f32) -> f32 {
 
 /// The text of `rarity.txt`, counted from the English descriptions of these libraries.
 pub fn rarity_table(libraries: &[Vec<&Skill>]) -> String {
-    let mut shares: BTreeMap<String, Vec<f32>> = BTreeMap::new();
+    let mut shares: BTreeMap<text::Stem, Vec<f32>> = BTreeMap::new();
     for skills in libraries {
         let english = skills.iter().filter(|skill| skill.language == Language::English);
         let texts = english.map(|skill| skill.parts.positive_text(&skill.listing)).unique();

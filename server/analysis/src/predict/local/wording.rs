@@ -31,10 +31,13 @@ impl<'a> Wording<'a> {
         for word in text::words(text, language) {
             let gap = text.get(end..word.span.start).unwrap_or("");
             end = word.span.end;
-            match phrases.last_mut().filter(|_| !is_break(gap) && word.stem != "or") {
-                Some(open) if !word.stop && open.iter().any(|said| said.stem == word.stem) => {}
-                Some(open) => open.push(word),
-                None => phrases.push(vec![word]),
+            match phrases.last_mut() {
+                Some(open) if !is_break(gap) && word.stem != "or" => {
+                    if word.stop || open.iter().all(|said| said.stem != word.stem) {
+                        open.push(word);
+                    }
+                }
+                _ => phrases.push(vec![word]),
             }
         }
         // The first phrase may be a skill's name, which its description is free to repeat.

@@ -66,7 +66,8 @@ impl Reader {
             self.is_in_message = NOT_FOR_THE_AGENT.is_match(prose);
         }
 
-        let may_name = prose.contains(['`', '/']) || prose.contains("kill");
+        let may_name =
+            memchr::memchr2(b'`', b'/', prose.as_bytes()).is_some() || prose.contains("kill");
         let is_quoted = text[..span.start].trim_end_matches(' ').ends_with('>');
         if !may_name || is_quoted || self.is_in_advice || self.is_in_message {
             return;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memrchr};
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use crate::base::span::Span;
@@ -102,8 +103,9 @@ pub(super) fn read(body: &str, start: usize, mut visit: impl FnMut(Part)) {
             }
         };
         if span.start >= seen_until {
-            let line = body[span.start..].split('\n').next().unwrap_or_default();
-            let line_start = body[..span.start].rfind('\n').map_or(0, |at| at + 1);
+            let (before, after) = body.split_at(span.start);
+            let line = &after[..memchr(b'\n', after.as_bytes()).unwrap_or(after.len())];
+            let line_start = memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1);
             seen_until = span.start + line.len();
             visit(Part::Line(Line {
                 kind,

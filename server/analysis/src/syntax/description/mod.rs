@@ -85,6 +85,7 @@ impl Parts {
                 parts.add(listing, &clause);
             }
         }
+        parts.triggers.shrink_to_fit();
         parts
     }
 

@@ -150,7 +150,8 @@ impl<'a> Found<'a> {
         if let Value::List(items) = value {
             return self.labelled_cases(items, span);
         }
-        for field in value.fields().iter().filter(|_| depth < MAX_WRAPPERS) {
+        let fields = if depth < MAX_WRAPPERS { value.fields() } else { &[] };
+        for field in fields {
             match side(LABEL_KEYS, &field.key) {
                 // Beside a query, such a list names skills.
                 Some(_) if query_field(value).is_some() => {}

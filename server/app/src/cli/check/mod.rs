@@ -26,7 +26,7 @@ pub struct Args {
     /// Exit with status 1 on a finding of this severity or worse
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Critical)]
     fail_on: FailOn,
-    /// Show low findings too. JSON always has them
+    /// Show low findings and optional hints too. JSON always has them
     #[arg(long, short, visible_alias = "verbose")]
     all: bool,
     /// Turn off every other rule, and show this one's low findings too. Repeatable
@@ -87,6 +87,20 @@ impl FailOn {
     }
 }
 
+impl Args {
+    fn depth(&self) -> Depth {
+        let compares =
+            self.since.is_some() || self.baseline.is_some() || self.write_baseline.is_some();
+        if matches!(self.format, Format::Json) {
+            Depth::Details
+        } else if self.all || compares || matches!(self.fail_on, FailOn::Low) {
+            Depth::Findings
+        } else {
+            Depth::WithoutHints
+        }
+    }
+}
+
 /// The skills to check, with only the rules that were asked for.
 fn gather(args: &Args) -> Result<Sources> {
     let wanted: Vec<_> = args.rule.iter().map(|id| super::explain::find(id)).try_collect()?;
@@ -123,7 +137,7 @@ pub fn run(mut args: Args) -> Result<Status> {
         }
     }
     let project = sources.score(&args.common)?;
-    let depth = if matches!(args.format, Format::Json) { Depth::Details } else { Depth::Findings };
+    let depth = args.depth();
     if let Some(revision) = &args.since {
         return Ok(args.fail_on.status(&since::run(&args, &project, revision, depth)?));
     }
@@ -136,13 +150,16 @@ pub fn run(mut args: Args) -> Result<Status> {
         baseline::leave_out(&baseline, &project, &mut assessments);
     }
     print(&args, &project, &assessments)?;
-    Ok(args.fail_on.status(&assessments))
+    let status = args.fail_on.status(&assessments);
+    // The process ends next, and freeing a large library would only delay that.
+    std::mem::forget((project, assessments));
+    Ok(status)
 }
 
 fn print(args: &Args, project: &Project, assessments: &[Assessment]) -> Result<()> {
     let out = args.common.out.as_deref();
     match args.format {
-        Format::Text => output::text(out, &text::render(project, assessments, args.all)),
+        Format::Text => text::write(out, project, assessments, args.all),
         Format::Json => output::json(out, &json::Report::new(project, assessments)),
         Format::Markdown => output::raw(out, &summary::markdown(project, assessments, args.all)),
         Format::Sarif => output::json(out, &sarif::log(project, assessments, args.all)),

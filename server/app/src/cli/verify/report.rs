@@ -110,7 +110,7 @@ impl<'a> Report<'a> {
         page.finish_with(&if self.recorded > 0 {
             format!("Commit {VERDICTS_FILE}, so that editors and CI have these answers too.")
         } else {
-            "A verdict stands until a description that bears on it changes.".to_owned()
+            "A saved answer counts until one of the descriptions behind it changes.".to_owned()
         })
     }
 

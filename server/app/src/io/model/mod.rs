@@ -4,16 +4,12 @@ mod terminal;
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use skill_analysis::text::Language;
 use skill_analysis::{Config, Embedder, Embedding, ModelChoice, Vector};
 use skill_embedding::{Encoder, MULTILINGUAL, Source, Store, table};
 pub use skill_embedding::{Error as Unavailable, Progress};
 
 pub use self::terminal::{Meter, for_command};
-
-/// Fewer texts than this are not worth handing to another thread.
-const TEXTS_FOR_A_THREAD: usize = 128;
 
 /// The model that the config asks for.
 pub struct Model {
@@ -92,8 +88,7 @@ impl<O: Observer> Embedder for ModelEmbedder<O> {
     fn embed(&self, texts: &[&str]) -> Vec<Option<Arc<Embedding>>> {
         let Model { encoder, failure, .. } = &*self.model;
         let Some(encoder) = encoder else {
-            let texts = texts.par_iter().with_min_len(TEXTS_FOR_A_THREAD);
-            return texts.map(|text| Some(adopt(table::embed(text)))).collect();
+            return texts.iter().map(|text| Some(adopt(table::embed(text)))).collect();
         };
         if self.mode == Mode::Compute && self.available() {
             match encoder.embed(texts, &|progress| self.observer.progress(progress)) {
@@ -111,6 +106,10 @@ impl<O: Observer> Embedder for ModelEmbedder<O> {
 
     fn available(&self) -> bool {
         self.model.failure.get().is_none()
+    }
+
+    fn is_instant(&self) -> bool {
+        self.model.encoder.is_none()
     }
 
     fn understands(&self, language: Language) -> bool {

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ignore::{DirEntry, WalkBuilder};
 use indicatif::ProgressBar;
-use skill_analysis::Encoding;
 use skill_analysis::prose::count;
 use skill_analysis::transcript::{Reader, Sink, Summary};
 
@@ -122,7 +121,7 @@ pub fn progress_bar<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Progres
 
 pub fn warn_of_broken_lines(path: &Path, summary: &Summary) {
     if let Some(line) = summary.first_invalid {
-        output::warning(format_args!("{}:{line}: {}", path.display(), Encoding::INVALID_BYTES));
+        output::warn_of_invalid_bytes(path.display(), line);
     }
     if let Some(first) = summary.first_broken {
         let file = path.display();

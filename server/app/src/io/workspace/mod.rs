@@ -120,6 +120,11 @@ impl Workspace {
 
     /// Walks the folders again, and reads only the files that have changed.
     pub fn rescan(&mut self) {
+        self.rescan_with(&|| ());
+    }
+
+    /// As [`rescan`](Self::rescan), and calls `on_large` as soon as the workspace proves to be.
+    pub fn rescan_with(&mut self, on_large: &dyn Fn()) {
         let real_folders =
             self.scope.folders.iter().map(|folder| paths::real(folder)).collect_vec();
         let is_outside = |(real, open): &(&PathBuf, &OpenSkill)| {
@@ -128,7 +133,7 @@ impl Workspace {
         };
         let outside = self.open_skills.iter().filter(is_outside);
         let outside = outside.map(|(_, open)| open.file.as_path()).collect_vec();
-        self.scan = Arc::new(Scan::new(&self.scope, &outside, &self.scan));
+        self.scan = Arc::new(Scan::new(&self.scope, &outside, &self.scan, on_large));
     }
 
     /// Takes the folders, settings and disk of `scanned`, and keeps this workspace's buffers.

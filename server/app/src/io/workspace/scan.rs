@@ -50,7 +50,7 @@ pub struct Scan {
 
 impl Scan {
     /// Reads what has changed since `before`. `outside` are open skills that no folder holds.
-    pub fn new(scope: &Scope, outside: &[&Path], before: &Self) -> Self {
+    pub fn new(scope: &Scope, outside: &[&Path], before: &Self, on_large: &dyn Fn()) -> Self {
         let mut scan = Self::default();
         let mut excludes = Excludes::new(&scope.root, &scope.exclude, &mut scan.problems);
         for (folder, config) in &scope.own_configs {
@@ -77,7 +77,7 @@ impl Scan {
         let above = above.collect_vec();
 
         let Found { mut skills, markdown, mut manifests, suites, folders, links, problems } =
-            walk::walk(&scope.root, bases, &excludes);
+            walk::walk(&scope.root, bases, &excludes, on_large);
         manifests.extend(above);
         scan.folders.extend(folders);
         scan.links = links;

@@ -154,6 +154,17 @@ fn a_mirror_of_broken_links_is_one_problem() {
 }
 
 #[test]
+fn a_scan_says_when_the_workspace_is_large() {
+    for (count, expected) in [(5, false), (60, true)] {
+        let names = (0..count).map(|number| format!("skills/s{number}")).collect_vec();
+        let disk = Disk::with_skills(&names.iter().map(String::as_str).collect_vec());
+        let is_large = std::cell::Cell::new(false);
+        disk.scan().rescan_with(&|| is_large.set(true));
+        assert_eq!(is_large.get(), expected);
+    }
+}
+
+#[test]
 fn a_rescan_keeps_what_is_unchanged_and_sees_an_edit_within_one_tick() {
     let disk = Disk::with_skills(&["a", "b"]);
     let mut workspace = disk.scan();

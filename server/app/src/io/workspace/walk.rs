@@ -16,6 +16,8 @@ use super::{manifests, paths};
 
 /// The most skills that are read.
 pub const MOST_SKILLS: usize = 200_000;
+/// A workspace with this many folders side by side takes a noticeable time to index.
+const MANY_FOLDERS: usize = 50;
 /// How often one folder is entered by links. Links that fan out can't multiply the work past this.
 const MOST_VISITS: usize = 32;
 
@@ -76,8 +78,8 @@ struct Visit {
     links: Vec<PathBuf>,
 }
 
-/// Searches `bases`, a level at a time.
-pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes) -> Found {
+/// Searches `bases`, a level at a time. It calls `on_large` before a level of many folders.
+pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes, on_large: &dyn Fn()) -> Found {
     let start = |base: Base| {
         let is_workspace = base.origin == FoundIn::Workspace;
         let in_host_skills =
@@ -102,6 +104,9 @@ pub fn walk(root: &Path, bases: Vec<Base>, excludes: &Excludes) -> Found {
     while !level.is_empty() {
         if all.skills.len() > MOST_SKILLS {
             break;
+        }
+        if level.len() > MANY_FOLDERS {
+            on_large();
         }
         let read: Vec<_> = level.into_par_iter().map(|visit| visit.read(excludes)).collect();
         level = Vec::new();

@@ -16,7 +16,8 @@ use crate::lsp::model::ModelEvent;
 use crate::lsp::outbox::Mail;
 use crate::lsp::schedule::Job;
 
-/// How long a newly opened file waits for the index, before it is judged alone for the time being.
+/// How long a newly opened file waits for a small workspace's index, before it is judged alone
+/// for the time being. It doesn't wait for a large one's.
 const FIRST_ANSWER: Duration = Duration::from_millis(150);
 
 impl State {
@@ -32,6 +33,10 @@ impl State {
             Event::Disk(change) => {
                 self.disk.change.merge(change);
                 self.schedule.disk_changed(now);
+            }
+            Event::WorkspaceIsLarge => {
+                self.disk.is_large = true;
+                self.schedule.book(Job::Diagnose, now);
             }
             Event::Settings(settings) => {
                 if !settings.is_null() && settings != self.disk.from_editor {
@@ -93,8 +98,8 @@ impl State {
             self.scan_now(now);
         }
         self.documents.open(file, item);
-        let wait = if self.library.indexed { Duration::ZERO } else { FIRST_ANSWER };
-        self.schedule.book(Job::Diagnose, now + wait);
+        let waits = !self.library.indexed && !self.disk.is_large;
+        self.schedule.book(Job::Diagnose, if waits { now + FIRST_ANSWER } else { now });
     }
 
     fn close(&mut self, uri: &Url, now: Instant) {

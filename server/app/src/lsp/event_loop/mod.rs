@@ -98,6 +98,7 @@ struct Disk {
     /// The watcher has yet to follow the last scan.
     must_watch: bool,
     has_scanned: bool,
+    is_large: bool,
     is_polled: bool,
     /// It is away while a job uses it.
     watcher: Option<Watcher>,

@@ -290,7 +290,8 @@ fn tools(cursor: &Cursor, cx: &Context<'_>) -> Vec<CodeAction> {
 /// The action that has a model reword this skill and its worst rival.
 fn part(cursor: &Cursor, cx: &Context<'_>) -> Option<CodeAction> {
     let (rival, uri) = cx.contested().find_map(|id| Some((id, cursor.snapshot.uri(id)?)))?;
-    let title = format!("Have a model part this skill from {}", cx.label_of(rival));
+    let title =
+        format!("Have a model reword this skill and {} to tell them apart", cx.label_of(rival));
     let arguments = vec![json!(cursor.open.uri), json!(uri)];
     Some(CodeAction {
         kind: Some(CodeActionKind::REFACTOR),

@@ -62,7 +62,7 @@ impl Scan {
             workspace.adopt(settings.empty_workspace());
         }
         tracing::debug!("walking the workspace");
-        workspace.rescan();
+        workspace.rescan_with(&|| self.events.send(Event::WorkspaceIsLarge));
         (settings, workspace)
     }
 }

@@ -1,6 +1,7 @@
 //! The findings as people are shown them: once, however many copies a skill has.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use skill_analysis::{Analysis, Assessment, Entry, Finding, SkillId};
 
 /// A finding, and how many further copies of its skill have it too.
@@ -19,19 +20,27 @@ pub fn meets_installed(analysis: &Analysis, id: SkillId, finding: &Finding) -> b
 
 /// Each finding once, on the first copy that has it, in path order.
 pub fn fold_copies<'a>(analysis: &Analysis, assessments: &'a [Assessment]) -> Vec<Shown<'a>> {
-    let standing_first = assessments
-        .iter()
-        .sorted_by_key(|assessment| analysis.standing_copy(assessment.id) != assessment.id);
-    let findings = standing_first.flat_map(|assessment| {
-        assessment.findings.iter().enumerate().map(|found| (assessment.id, found))
-    });
-    let alike = findings.into_group_map_by(|(id, (_, finding))| {
-        (analysis.standing_copy(*id), finding.rule, &finding.message)
-    });
-    let folded = alike.into_values().sorted_by_key(|same| (same[0].0, same[0].1.0));
-    let shown = |same: Vec<(SkillId, (usize, &'a Finding))>| {
-        let (id, (_, finding)) = same[0];
-        Shown { id, finding, copies: same.iter().map(|(id, _)| id).unique().count() - 1 }
-    };
-    folded.map(shown).collect()
+    let group = |assessment: &Assessment| analysis.standing_copy(assessment.id);
+    let standing_first =
+        assessments.iter().sorted_by_key(|it| (group(it), group(it) != it.id)).collect_vec();
+    let mut shown = Vec::new();
+    for copies in standing_first.chunk_by(|a, b| group(a) == group(b)) {
+        // Each finding's place in `shown`, and the last copy that had it.
+        let mut seen = FxHashMap::default();
+        for Assessment { id, findings, .. } in copies {
+            for finding in findings {
+                let key = (finding.rule, &finding.message);
+                let (at, last_copy) = seen.entry(key).or_insert_with(|| {
+                    shown.push(Shown { id: *id, finding, copies: 0 });
+                    (shown.len() - 1, id)
+                });
+                if *last_copy != id {
+                    *last_copy = id;
+                    shown[*at].copies += 1;
+                }
+            }
+        }
+    }
+    shown.sort_by_key(|shown| shown.id);
+    shown
 }

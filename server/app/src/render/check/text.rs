@@ -1,14 +1,17 @@
 //! The text of `check`: each finding with its source, then a summary.
 
+use std::path::Path;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use itertools::Itertools;
+use anyhow::Result;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use skill_analysis::prose::{and_list, count};
 use skill_analysis::{Assessment, Context, EntryKind, FixKind, Severity};
 
 use super::shown::{Shown, fold_copies, meets_installed};
 use super::{fix_text, repeats};
-use crate::io::output::{BOLD, DIM, PREDICTION, plain, severity_style};
+use crate::io::output::{self, BOLD, DIM, PREDICTION, plain, severity_style};
 use crate::io::project::{Excerpt, Project};
 
 /// Trying a fix takes milliseconds, so fixes are named only in a report this short.
@@ -19,25 +22,47 @@ const WIDTH: usize = 100;
 /// How many of the other files with the same message are named.
 const REPEATS_NAMED: usize = 3;
 
-pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> String {
+/// How many findings are rendered before any is written.
+const AT_ONCE: usize = 512;
+
+pub fn write(
+    out: Option<&Path>,
+    project: &Project,
+    assessments: &[Assessment],
+    all: bool,
+) -> Result<()> {
     let analysis = &project.analysis;
     let findings = repeats::once_per_pair(fold_copies(analysis, assessments));
-    let shown: Vec<&Shown> =
-        findings.iter().filter(|shown| all || shown.finding.severity > Severity::Low).collect();
-    let name_fixes = repeats::by_message(&shown).len() <= FIXES_NAMED_UP_TO;
-    let snippets = |shown: &[&Shown]| -> String {
-        let groups = repeats::by_message(shown);
+    let shown = findings.iter().filter(|shown| all || shown.finding.severity > Severity::Low);
+    let (with_installed, own): (Vec<&Shown>, Vec<_>) =
+        shown.partition(|shown| meets_installed(analysis, shown.id, shown.finding));
+    let summary = summary(project, assessments, &findings, own.len() + with_installed.len());
+    let own = repeats::by_message(&own);
+    let with_installed = repeats::by_message(&with_installed);
+    let name_fixes = own.len() + with_installed.len() <= FIXES_NAMED_UP_TO;
+    let snippets = |groups: &[Vec<&Shown>]| -> String {
         groups.par_iter().map(|alike| snippet(project, alike, name_fixes, all) + "\n\n").collect()
     };
-    let (with_installed, own): (Vec<&Shown>, Vec<_>) =
-        shown.iter().partition(|shown| meets_installed(analysis, shown.id, shown.finding));
-    let mut text = snippets(&own);
-    if !with_installed.is_empty() {
-        text +=
-            &format!("{BOLD}With your installed skills, which others may not have:{BOLD:#}\n\n");
-        text += &snippets(&with_installed);
-    }
+    let heading = (!with_installed.is_empty()).then(|| {
+        format!("{BOLD}With your installed skills, which others may not have:{BOLD:#}\n\n")
+    });
+    let parts = chain!(
+        own.chunks(AT_ONCE).map(snippets),
+        heading,
+        with_installed.chunks(AT_ONCE).map(snippets),
+        [summary],
+    );
+    output::text_in_parts(out, parts)
+}
 
+/// `shown` is how many of the `findings` the text has.
+fn summary(
+    project: &Project,
+    assessments: &[Assessment],
+    findings: &[Shown<'_>],
+    shown: usize,
+) -> String {
+    let analysis = &project.analysis;
     let counts = Severity::WORST_FIRST.into_iter().filter_map(|severity| {
         let number = findings.iter().filter(|shown| shown.finding.severity == severity).count();
         let style = severity_style(severity);
@@ -48,7 +73,7 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
     } else {
         counts.collect_vec().join(", ")
     };
-    let hidden = if shown.len() < findings.len() { " (--all shows the low ones)" } else { "" };
+    let hidden = if shown < findings.len() { " (--all shows the low ones)" } else { "" };
     let of_kind = |kind| assessments.iter().filter(move |it| analysis.entry(it.id).kind() == kind);
     let skill_files = of_kind(EntryKind::Skill).count();
     let skills = of_kind(EntryKind::Skill).map(|it| analysis.standing_copy(it.id)).unique().count();
@@ -61,11 +86,11 @@ pub fn render(project: &Project, assessments: &[Assessment], all: bool) -> Strin
             checked.push(count(number, noun));
         }
     }
-    text += &format!("{BOLD}Checked {}:{BOLD:#} {counts}{hidden}.\n", and_list(checked));
+    let mut text = format!("{BOLD}Checked {}:{BOLD:#} {counts}{hidden}.\n", and_list(checked));
     if !project.semantic() {
         text += "No embedding model: T5 was skipped, and the scores go by words alone.\n";
     }
-    if !shown.is_empty() {
+    if shown > 0 {
         text +=
             &format!("{DIM}`skill-analyzer explain RULE` describes a rule. {PREDICTION}{DIM:#}\n");
     }

@@ -150,7 +150,9 @@ impl HostReport {
         if shown.len() < self.advice.len() {
             title += &format!(" {}, these first", self.advice.len());
         }
-        if let Some((demand, limit)) = self.demand {
+        if let Some((demand, limit)) = self.demand
+            && demand > limit
+        {
             let freed: usize = self.advice.iter().map(|step| step.frees).sum();
             title += &format!(", to bring the list to {}", fullness(demand - freed, limit));
         }

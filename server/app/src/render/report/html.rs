@@ -96,7 +96,7 @@ impl<'a> Text<'a> {
                 && rarity(&word.stem) >= RARE
                 && claims.any(|claim| claim.contains(&word.span.start))
         });
-        let words = words.map(|word| mark(&word.span, word.stem)).collect();
+        let words = words.map(|word| mark(&word.span, word.stem.into())).collect();
         let triggers = skill.parts.triggers.iter().zip(analysis.trigger_keys(shown.id));
         let findings = shown.found.iter().filter(|finding| !is_hint(finding)).take(FINDINGS);
         Self {

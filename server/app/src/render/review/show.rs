@@ -8,7 +8,7 @@ use super::Report;
 use crate::render::page::Page;
 
 pub const BASIS: &str = "These scores come from signals in the text, not from running the skill. \
-    † marks a weak proxy. A dimension that is not judged is left out of the means.";
+    † marks a rough guess. A dimension that is not judged is left out of the means.";
 
 pub const JUDGED: &str = "A model wrote these scores, findings and scenarios from the text, without \
     running the skill. Each quote was found in the file.";
@@ -63,7 +63,7 @@ impl Report<'_> {
             (true, Some(other)) => format!("{}, as given; its signals say {other}", class.kind),
             (true, None) => format!("{}, as given", class.kind),
             (false, Some(other)) => {
-                format!("{}, unsure; `--type {other}` fits nearly as well", class.kind)
+                format!("{}, unsure; {other} fits nearly as well", class.kind)
             }
             (false, None) => class.kind.to_string(),
         };
@@ -92,7 +92,7 @@ impl Report<'_> {
         page.table(["Lines", "File"], rows);
         if read.len() > FILES_SHOWN {
             let more = count(read.len() - FILES_SHOWN, "more file");
-            page.paragraph(&format!("And {more}, which `--format json` lists."));
+            page.paragraph(&format!("And {more}."));
         }
     }
 

@@ -133,7 +133,10 @@ fn mend(analysis: &Analysis, id: SkillId, rule: &Rule) -> Option<Made> {
 fn settle(analysis: &Analysis, a: SkillId, b: SkillId) -> Option<Made> {
     let conflict = Conflict::new(analysis, a, b);
     let Advice { fate, confidence, .. } = Advice::new(analysis, &conflict);
-    let merged = |floor| Some(merge(analysis, fate.filter(|_| confidence >= floor)?, &conflict));
+    let merged = |floor| match fate {
+        Some(fate) if confidence >= floor => Some(merge(analysis, fate, &conflict)),
+        _ => None,
+    };
     merged(Level::High).or_else(|| {
         let resolution = Resolution::new(analysis, a, b);
         let band = |overlap| Band::of(overlap, &analysis.config().bands);

@@ -153,9 +153,11 @@ fn fix(cx: &Context<'_>, finding: &Finding) -> Vec<Fix> {
 /// The edit that moves the whole of `stray` into the value of `before`.
 fn join(head: &str, before: &Field, stray: &Field) -> Option<Edit> {
     let gap = &head[before.value_span.end..stray.key_span.start];
+    if !gap.trim().is_empty() {
+        return None;
+    }
     let words = head[stray.key_span.start..stray.value_span.end].split_whitespace().join(" ");
-    let value =
-        format!("{} {words}", before.value.scalar().filter(|_| gap.trim().is_empty())?.text);
+    let value = format!("{} {words}", before.value.scalar()?.text);
     let without = Edit::delete(before.value_span.end..stray.value_span.end).apply(head);
     let edit = Frontmatter::parse(&without).set_text(&without, &before.key, &value)?;
     Some(Edit::between(head, &edit.apply(&without)))

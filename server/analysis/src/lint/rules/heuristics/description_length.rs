@@ -1,8 +1,7 @@
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::heuristics::Measure;
-use crate::lint::risks::Mode;
-use crate::lint::rules::{Failure, Identity, Rule, RuleId, no_fix};
+use crate::lint::rules::{Identity, Rule, RuleId, no_fix};
 
 impl RuleId {
     pub const DESCRIPTION_LENGTH: Self = Self("description-length");
@@ -19,11 +18,7 @@ and Japanese are skipped.
 The host's limit in characters comes first, so a description with no room for 100 words gets no \
 finding. Length helps only when it adds requests or boundaries: every word also uses the listing \
 that all skills share.",
-    failure: Some(Failure {
-        mode: Mode::F1,
-        risk: None,
-        advice: "Add the phrases that users type to the description.",
-    }),
+    failure: Some(super::MISS),
     identity: Identity::Skill,
     needs_file: false,
     check,

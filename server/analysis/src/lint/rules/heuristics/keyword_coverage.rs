@@ -5,8 +5,7 @@ use crate::base::text;
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::heuristics::{Detail, QueryResult};
-use crate::lint::risks::Mode;
-use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+use crate::lint::rules::{Identity, Rule, RuleId};
 use crate::predict::rarity;
 use crate::syntax::skill::Stems;
 
@@ -27,13 +26,9 @@ until a verdict confirms that a request misses. Then add a short phrase in the w
 request:
 
 ```yaml
-description: Reviews a pull request. Use when user says: scan my diff, look over this change.
+description: \"Reviews a pull request. Use when user says: scan my diff, look over this change.\"
 ```",
-    failure: Some(Failure {
-        mode: Mode::F1,
-        risk: None,
-        advice: "Add the phrases that users type to the description.",
-    }),
+    failure: Some(super::MISS),
     identity: Identity::Skill,
     needs_file: false,
     check,

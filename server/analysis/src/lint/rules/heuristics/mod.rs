@@ -9,7 +9,7 @@ pub mod trigger_coverage;
 
 use itertools::Itertools;
 
-use super::Rule;
+use super::{Failure, Rule, RuleId};
 use crate::base::prose::{count, quote};
 use crate::base::severity::Severity;
 use crate::library::config::Profile;
@@ -18,6 +18,7 @@ use crate::lint::context::Context;
 use crate::lint::finding::{Finding, Fix};
 use crate::lint::fixes::triggers;
 use crate::lint::heuristics::{Grade, Heuristic, QueryResult};
+use crate::lint::risks::Mode;
 use crate::predict::trials::Trial;
 
 pub const RULES: &[&Rule] = &[
@@ -32,9 +33,24 @@ pub const RULES: &[&Rule] = &[
 const HINT: &str = "low; under `strict`, medium for a warn and high for a fail";
 const HINT_OR_LOUDER: &str = "low; high when a request is known to go wrong; under `strict`, medium for a warn or a predicted failure, and high for a fail";
 
+const MISS: Failure = Failure {
+    mode: Mode::F1,
+    risk: None,
+    advice: "Add the phrases that users type to the description.",
+};
+
 /// Whether a finding is one of the six tests' hints, which cost no health.
 pub fn is_hint(finding: &Finding) -> bool {
     finding.severity == Severity::Low && RULES.iter().any(|rule| rule.id == finding.rule)
+}
+
+/// Whether `rule` is one of the six tests, and nothing could raise its findings above a hint.
+pub fn can_only_hint(cx: &Context<'_>, rule: RuleId) -> bool {
+    let config = cx.analysis.config();
+    RULES.iter().any(|test| test.id == rule)
+        && config.profile == Profile::Recommended
+        && !config.rules.contains_key(rule.as_str())
+        && !cx.has_known_requests()
 }
 
 /// The finding for a test that falls short, at the profile's severity.

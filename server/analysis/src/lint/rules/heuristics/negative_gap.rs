@@ -23,7 +23,7 @@ nearest that belong to other skills. A request's risk is medium from a predicted
 An exclusion works best when it is close to the request's own words:
 
 ```yaml
-description: Reviews a pull request. Do NOT activate for: writing a pull request's summary (use pr-writer).
+description: \"Reviews a pull request. Do NOT activate for: writing a pull request's summary (use pr-writer).\"
 ```",
     failure: Some(Failure { mode: Mode::F2, risk: None, advice: "Say which requests the skill is not for." }),
     identity: Identity::Skill,

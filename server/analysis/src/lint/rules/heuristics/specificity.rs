@@ -1,8 +1,7 @@
 use crate::base::prose::and_list;
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
-use crate::lint::risks::Mode;
-use crate::lint::rules::{Failure, Identity, Rule, RuleId, no_fix};
+use crate::lint::rules::{Identity, Rule, RuleId, no_fix};
 
 impl RuleId {
     pub const SPECIFICITY: Self = Self("specificity");
@@ -18,11 +17,7 @@ response line, and one each for three or more sentences and a verb that names th
 passes, four warns, and less fails. Only English is judged.
 
 Most descriptions that work fall short of seven, so read it as a list of what could be added.",
-    failure: Some(Failure {
-        mode: Mode::F1,
-        risk: None,
-        advice: "Add the phrases that users type to the description.",
-    }),
+    failure: Some(super::MISS),
     identity: Identity::Skill,
     needs_file: false,
     check,

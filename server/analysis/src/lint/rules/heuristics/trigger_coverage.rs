@@ -2,8 +2,7 @@ use crate::base::prose::quote;
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::heuristics::{Detail, QueryResult};
-use crate::lint::risks::Mode;
-use crate::lint::rules::{Failure, Identity, Rule, RuleId};
+use crate::lint::rules::{Identity, Rule, RuleId};
 use crate::predict::trials::Trial;
 
 impl RuleId {
@@ -22,11 +21,7 @@ passes, 0.50 warns, and less fails. Without the model it is skipped.
 Long requests score low even when they work, so this is a hint until a verdict confirms a \
 miss. It reports every confirmed miss that `keyword-coverage` doesn't. Add a trigger in the words \
 that users choose.",
-    failure: Some(Failure {
-        mode: Mode::F1,
-        risk: None,
-        advice: "Add the phrases that users type to the description.",
-    }),
+    failure: Some(super::MISS),
     identity: Identity::Skill,
     needs_file: false,
     check,

@@ -28,9 +28,9 @@ are compared without regard to case, spacing, punctuation or quotes.
 
 ```yaml
 # pr-review
-description: Reviews a pull request. Use when user says: review my diff, check my code.
+description: \"Reviews a pull request. Use when user says: review my diff, check my code.\"
 # style-check
-description: Enforces the style guide. Use when user says: check my code, lint this.
+description: \"Enforces the style guide. Use when user says: check my code, lint this.\"
 ```
 
 Leave the phrase to one skill, or make each version say what is different: \"check my code's \

@@ -18,7 +18,7 @@ A description that only lists what it covers leaves the edges to chance. Where a
 close, one sentence settles the requests between them:
 
 ```yaml
-description: Sends invoices to customers. Do NOT activate for: paying supplier bills (use bill-pay).
+description: \"Sends invoices to customers. Do NOT activate for: paying supplier bills (use bill-pay).\"
 ```",
     failure: Some(Failure {
         mode: Mode::F3,

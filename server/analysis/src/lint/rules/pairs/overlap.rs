@@ -24,7 +24,7 @@ name, a file type or a direction tells them apart, or when one says that it only
 Give each skill the other's territory as an exclusion, with a hand-off:
 
 ```yaml
-description: Reviews a pull request's diff. Do NOT activate for: auditing a whole repository (use repo-audit).
+description: \"Reviews a pull request's diff. Do NOT activate for: auditing a whole repository (use repo-audit).\"
 ```
 
 A hand-off settles only the requests that it describes. If both skills still list a request, \

@@ -46,7 +46,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let names = and_list(starters.iter());
-    let Some(field) = cx.skill.frontmatter.field(FIELD).filter(|_| cx.skill.manual_only()) else {
+    let field = if cx.skill.manual_only() { cx.skill.frontmatter.field(FIELD) } else { None };
+    let Some(field) = field else {
         // A side file that none of the skill's own hosts reads says nothing about them.
         let heeders = cx.hosts().filter(|host| cx.entry.is_manual_on(host));
         if heeders.is_empty() || !starters.iter().any(|host| host.reads(FIELD)) {

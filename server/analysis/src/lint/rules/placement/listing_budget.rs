@@ -16,7 +16,7 @@ impl RuleId {
 pub static RULE: Rule = Rule {
     id: RuleId::LISTING_BUDGET,
     summary: "Together, the descriptions overflow the host's list of skills",
-    severity: "medium, once for each install set",
+    severity: "medium, once for each project or plugin",
     page: "\
 A host gives all its skills' names and descriptions a fixed share of the model's context. Past \
 that, some skills lose their descriptions, and then rarely fire, however well they are written.
@@ -30,7 +30,7 @@ that, some skills lose their descriptions, and then rarely fire, however well th
 Set `context-window` to your model's tokens. Commands take room too, and the host's own settings \
 count. `skill-analyzer listing` shows the whole list.
 
-An install set is a project's skill folders, or one plugin. The finding is on the set's first \
+A project's skill folders are counted together, and so is each plugin. The finding is on the first \
 skill. Shorten the longest descriptions, split a plugin, or set `disable-model-invocation: true` \
 on skills that you only start by hand.",
     failure: Some(Failure { mode: Mode::F1, risk: None, advice: "Shorten the longest descriptions, or install fewer skills together." }),

@@ -26,9 +26,9 @@ loads in conversations that have nothing to do with it.
 
 ```yaml
 # Loads for any update
-description: Reports on the hives. Use when user says: give me an update, any news.
+description: \"Reports on the hives. Use when user says: give me an update, any news.\"
 # Loads for its own
-description: Reports on the hives. Use when user says: give me a hive update, any news on the bees.
+description: \"Reports on the hives. Use when user says: give me a hive update, any news on the bees.\"
 ```
 
 Add a word that ties the phrase to the skill's subject, or remove it. A phrase that shares a word \
@@ -98,9 +98,9 @@ fn is_too_common(skill: &Skill, trigger: &Trigger) -> bool {
         TriggerKind::Clause | TriggerKind::Command => false,
     };
     let stems = |text: &str| Stems::of(text, skill.language);
-    (is_generic(&trigger.text) || (is_bare_verb(trigger) && has_bare_verbs(skill)))
+    is_said()
         && !trigger.text.ends_with('…')
-        && is_said()
+        && (is_generic(&trigger.text) || (is_bare_verb(trigger) && has_bare_verbs(skill)))
         && stems(&trigger.text).shared_with(&stems(&skill.name)) == 0
 }
 

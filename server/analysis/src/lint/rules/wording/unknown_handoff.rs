@@ -23,7 +23,7 @@ A hand-off turns a request away and names the skill that should take it. If that
 or removed, or its name is misspelt, nothing takes the request.
 
 ```yaml
-description: Sends invoices. Do NOT activate for: paying suppliers (use bil-pay).
+description: \"Sends invoices. Do NOT activate for: paying suppliers (use bil-pay).\"
 ```
 
 Correct the name, or drop the hand-off. If the skill is one of your personal or plugin skills, \
@@ -101,7 +101,7 @@ fn meant<'a>(cx: &Context<'a>, handoff: &Handoff) -> Option<&'a str> {
     };
     let names = cx
         .analysis
-        .ids()
+        .maybe_named(target, typos)
         .filter(|&id| is_written(cx, id))
         .map(|id| cx.name_of(id))
         .filter(|name| *name != cx.skill.name);
@@ -153,6 +153,16 @@ mod tests {
             "For wages, see payroll:pay-run.",
         ] {
             assert_eq!(found(clause), [""; 0], "{clause}");
+        }
+    }
+
+    #[test]
+    fn guesses_the_name_from_two_swaps_or_from_a_part() {
+        for slip in ["recnocile-bnak-feeds", "reconcile-bank", "bank-feeds"] {
+            let description = format!("Sends invoices. Not for statements (use the {slip} skill).");
+            let skills = [("invoice-send", &*description), ("reconcile-bank-feeds", "Matches.")];
+            let findings = testing::findings(&RULE, &testing::described(&skills));
+            assert!(findings[0].message.ends_with("mean `reconcile-bank-feeds`?"), "{slip}");
         }
     }
 

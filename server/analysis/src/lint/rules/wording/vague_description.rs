@@ -3,7 +3,7 @@ use itertools::Itertools;
 use crate::base::prose::quote;
 use crate::base::severity::Severity;
 use crate::base::span::Span;
-use crate::base::text::{Language, content_stems, is_action_verb, is_everyday};
+use crate::base::text::{Language, Stem, content_stems, is_action_verb, is_everyday};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::risks::{Level, Mode};
@@ -48,6 +48,9 @@ const SHORTEST: usize = 40;
 /// With more words of some subject than this, a description gives a request enough to match.
 const FEW_SUBJECTS: usize = 3;
 
+/// In bytes.
+const OPENING: usize = 100;
+
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let skill = cx.skill;
     if !cx.is_offered()
@@ -83,8 +86,15 @@ fn shortfall(skill: &Skill) -> Option<&'static str> {
     if skill.language != Language::English {
         return None;
     }
-    let stems = content_stems(&skill.parts.positive_text(&skill.listing), skill.language);
-    let subjects = stems.iter().filter(|stem| !is_everyday(stem)).unique().count();
+    let claimed = skill.parts.positive_text(&skill.listing);
+    // The opening words nearly always settle it, which spares reading the rest.
+    let opening = &claimed[..claimed.floor_char_boundary(OPENING)];
+    let opening = opening.rsplit_once(' ').map_or("", |(whole_words, _)| whole_words);
+    if subjects(&content_stems(opening, skill.language)) > FEW_SUBJECTS {
+        return None;
+    }
+    let stems = content_stems(&claimed, skill.language);
+    let subjects = subjects(&stems);
     let has_job = stems.iter().any(|stem| is_action_verb(stem));
     let has_occasion = !skill.parts.triggers.is_empty();
     if subjects == 0 || (subjects == 1 && !has_job) {
@@ -98,6 +108,10 @@ fn shortfall(skill: &Skill) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+fn subjects(stems: &[Stem]) -> usize {
+    stems.iter().filter(|stem| !is_everyday(stem)).unique().count()
 }
 
 #[cfg(test)]

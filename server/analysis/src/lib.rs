@@ -15,6 +15,7 @@ mod syntax;
 mod testing;
 
 // The types and functions that most callers share.
+pub use base::SKILLS_PER_TASK;
 pub use base::decode::{Encoding, decode, encode};
 pub use base::severity::Severity;
 pub use base::source::{Position, Source};

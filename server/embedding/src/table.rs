@@ -9,6 +9,7 @@
 //! | 20 a token | The tokens in order, padded with zeros. `##` marks a later part of a word |
 //! | 193 a token | A weight, then 384 values of four bits: the first half in the high bits |
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use multiversion::multiversion;
@@ -68,15 +69,18 @@ pub fn embed(text: &str) -> Embedding {
 }
 
 /// A word in lower case and without accents, if the table can spell it.
-fn plain(word: &str) -> Option<String> {
+fn plain(word: &str) -> Option<Cow<'_, str>> {
     if word.len() > LONGEST_WORD {
         return None;
     }
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Some(word.into());
+    }
     if word.is_ascii() {
-        return Some(word.to_ascii_lowercase());
+        return Some(word.to_ascii_lowercase().into());
     }
     let letters: String = word.nfd().filter(|&c| !is_combining_mark(c)).collect();
-    letters.is_ascii().then(|| letters.to_ascii_lowercase())
+    letters.is_ascii().then(|| letters.to_ascii_lowercase().into())
 }
 
 /// The rows of a word's tokens, taking the longest that fits each time.

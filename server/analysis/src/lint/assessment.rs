@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use rayon::prelude::*;
 
 use crate::base::severity::Severity;
+use crate::base::{SKILLS_PER_TASK, compact};
 use crate::library::{EntryKind, SkillId};
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
@@ -38,22 +39,17 @@ impl Analysis {
     fn assess(&self, id: SkillId, depth: Depth) -> Assessment {
         let assess = || {
             let cx = Context::new(self, id);
-            let mut findings = match depth {
+            let findings = match depth {
                 Depth::WithoutHints => cx.findings_without_hints(),
                 Depth::Findings | Depth::Details => cx.findings(),
             };
-            findings.shrink_to_fit();
-            for finding in &mut findings {
-                finding.message.shrink_to_fit();
-                finding.related.shrink_to_fit();
-            }
             let pass = self.config().bands.overlap[0];
             let is_skill = cx.entry.kind() == EntryKind::Skill;
             let rivals = if is_skill { cx.rivals() } else { &[] };
             let rivals = rivals[..rivals.partition_point(|(_, overlap)| *overlap > pass)].to_vec();
             let details = (depth == Depth::Details)
                 .then(|| Box::new((cx.heuristics().clone(), cx.risks(&findings))));
-            Assessment { id, health: health(&findings), findings, rivals, details }
+            compact(&Assessment { id, health: health(&findings), findings, rivals, details })
         };
         guarded(assess).unwrap_or_else(|findings| Assessment {
             id,
@@ -71,7 +67,8 @@ impl Analysis {
         depth: Depth,
         each_done: impl Fn() + Sync,
     ) -> Vec<Assessment> {
-        ids.par_iter().map(|&id| self.assess(id, depth)).inspect(|_| each_done()).collect()
+        let ids = ids.par_iter().with_max_len(SKILLS_PER_TASK);
+        ids.map(|&id| self.assess(id, depth)).inspect(|_| each_done()).collect()
     }
 
     /// One skill's findings, worst first.

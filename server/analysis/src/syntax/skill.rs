@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::base::compact;
 use crate::base::decode::Encoding;
 use crate::base::source::Source;
 use crate::base::span::{Edit, Span};
@@ -105,7 +106,7 @@ impl Skill {
             opening: (!is_regular).then(|| text[..opening_end].into()),
             cut: None,
         };
-        skill.seen(View::default())
+        compact(&skill.seen(View::default()))
     }
 
     /// This skill, with its name and listing as `view` has them.
@@ -129,8 +130,7 @@ impl Skill {
         skill
     }
 
-    fn listing(self, mut listing: String) -> Self {
-        listing.shrink_to_fit();
+    fn listing(self, listing: String) -> Self {
         let parts = Parts::parse(&listing);
         let language = text::language(&listing);
         let name = self.name.replace(['-', '_'], " ");

@@ -68,7 +68,7 @@ impl Bag {
     pub fn new(wording: &Wording) -> Self {
         let content = wording.words().filter(|word| !word.stop);
         let sorted = content.map(|word| (key(&word.stem), word)).sorted_by_key(|entry| entry.0);
-        let (mut keys, mut terms): (Vec<Key>, Vec<Term>) = sorted
+        let (keys, mut terms): (Vec<Key>, Vec<Term>) = sorted
             .dedup_by_with_count(|a, b| a.0 == b.0)
             .map(|(count, (key, word))| {
                 let term = Term {
@@ -86,8 +86,6 @@ impl Bag {
         for (term, order) in terms.iter_mut().sorted_by_key(|term| term.start).zip(0..) {
             term.order = order;
         }
-        keys.shrink_to_fit();
-        terms.shrink_to_fit();
         let text = wording.text.to_owned();
         let vectors = vec![None; keys.len()];
         Self { text, keys, terms, vectors, topic: None }

@@ -31,7 +31,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn triggers(skill: &Skill, bag: &Bag) -> Box<[Self]> {
+    pub fn triggers(skill: &Skill, bag: &Bag) -> Vec<Self> {
         let claims = skill.parts.triggers.iter().take(MOST_TRIGGERS).map(|trigger| {
             let words = text::words(clipped(&trigger.text), skill.language);
             let quoted = trigger.kind == TriggerKind::Quoted;
@@ -41,7 +41,7 @@ impl Claim {
         claims.filter(|claim| !claim.terms.is_empty()).unique_by(|claim| claim.key).collect()
     }
 
-    pub fn statements(skill: &Skill, bag: &Bag) -> Box<[Self]> {
+    pub fn statements(skill: &Skill, bag: &Bag) -> Vec<Self> {
         let mut claims = Vec::new();
         for sentence in &skill.parts.statement {
             let text = clipped(&skill.listing[sentence.clone()]);
@@ -57,11 +57,11 @@ impl Claim {
                     claims.push(claim);
                 }
                 if claims.len() == MOST_STATEMENTS {
-                    return claims.into();
+                    return claims;
                 }
             }
         }
-        claims.into()
+        claims
     }
 
     fn new(text: &str, span: Span, words: &[Word], bag: &Bag) -> Self {

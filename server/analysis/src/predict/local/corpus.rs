@@ -24,6 +24,7 @@ pub struct Doc {
     pub fingerprint: Arc<Fingerprint>,
     pub visibility: Visibility,
     pub weighing: Weighing,
+    pub topic: Option<Signs>,
     /// The length of the TF-IDF vector of its character runs.
     gram_length: OnceLock<f32>,
     /// Its rivals among unchanged skills, with their overlap.
@@ -40,6 +41,7 @@ impl Doc {
     ) -> Self {
         let weighing = statistics.weigh(&fingerprint.bag);
         Self {
+            topic: fingerprint.bag.topic.as_ref().map(Signs::of),
             fingerprint,
             visibility,
             weighing,
@@ -116,7 +118,8 @@ impl Corpus {
         for (slot, member) in (0..).zip(&members) {
             let doc = &docs[member.id];
             for (&key, &value) in doc.fingerprint.bag.keys.iter().zip(&doc.weighing.unit) {
-                postings.entry(key).or_default().push((slot, value));
+                let room = || Vec::with_capacity(statistics.stems.get(key) as usize);
+                postings.entry(key).or_insert_with(room).push((slot, value));
             }
             for claim in &doc.fingerprint.claims {
                 claimants.entry(claim.key).or_default().push(slot);
@@ -125,9 +128,7 @@ impl Corpus {
         if members.len() > HUGE {
             postings.par_iter_mut().for_each(|(_, list)| list.sort_by(|a, b| b.1.total_cmp(&a.1)));
         }
-        postings.values_mut().for_each(Vec::shrink_to_fit);
-        let topic = |member: &Member| docs[member.id].probe().topic;
-        let topics = members.iter().map(topic).collect();
+        let topics = members.iter().map(|member| docs[member.id].topic).collect();
         Self { statistics, members, postings, claimants, topics }
     }
 

@@ -12,6 +12,7 @@ use super::keys::{Key, key, key_set};
 use super::packed::{Nibbles, Sum};
 use super::wording::{Wording, clipped};
 use crate::base::text::{self, Language};
+use crate::base::{SKILLS_PER_TASK, compact};
 use crate::predict::embedding::{Embedder, Embedding, Vector};
 use crate::syntax::skill::Skill;
 
@@ -31,11 +32,11 @@ pub struct Fingerprint {
     /// The places in `bag` of the name's words.
     pub(super) name_terms: Box<[u16]>,
     /// The places in `bag` of each phrase's words.
-    pub(super) phrases: Box<[Box<[u16]>]>,
+    pub(super) phrases: Vec<Box<[u16]>>,
     /// Its triggers.
-    pub(super) claims: Box<[Claim]>,
+    pub(super) claims: Vec<Claim>,
     /// The phrases that say what it does.
-    pub(super) statements: Box<[Claim]>,
+    pub(super) statements: Vec<Claim>,
     pub(super) exclusions: Vec<Bag>,
     pub(super) grams: Vec<Key>,
     pub(super) gram_counts: Vec<u8>,
@@ -70,7 +71,8 @@ impl Fingerprint {
     /// The fingerprint of each skill, in order.
     pub fn build(skills: &[&Skill], embedder: &dyn Embedder) -> Vec<Arc<Self>> {
         if embedder.is_instant() {
-            return skills.par_iter().map(|skill| Arc::new(Self::of(skill, embedder))).collect();
+            let skills = skills.par_iter().with_max_len(SKILLS_PER_TASK);
+            return skills.map(|skill| Arc::new(Self::of(skill, embedder))).collect();
         }
         let batch = |skills: &[&Skill]| -> Vec<Arc<Self>> {
             let texts: Vec<_> = skills.par_iter().map(|skill| texts(skill)).collect();
@@ -159,12 +161,11 @@ impl Fingerprint {
             let cosine = packed.cosine(sentence);
             Some((packed, cosine))
         };
-        let mut meanings = phrases.iter().filter_map(|terms| meaning(terms)).collect_vec();
-        meanings.shrink_to_fit();
+        let meanings = phrases.iter().filter_map(|terms| meaning(terms)).collect_vec();
         let handoffs = parts.handoffs.iter().map(|handoff| alias(&handoff.target));
         let negative = parts.negative.iter().map(|span| &skill.listing[span.clone()]);
         let (grams, gram_counts) = wording.grams();
-        Self {
+        compact(&Self {
             name: skill.name.clone(),
             language,
             name_terms: bag.places(wording.words().take_while(|word| word.span.start < title)),
@@ -178,7 +179,7 @@ impl Fingerprint {
             mentions: key_set(hyphenated(&texts[1])),
             complete: answers.iter().all(Option::is_some),
             bag,
-            phrases: phrases.into(),
+            phrases,
             grams,
             gram_counts,
             sentence,
@@ -190,7 +191,7 @@ impl Fingerprint {
             directions: cues::directions(&wording),
             other_stages: cues::other_stages(&wording),
             meanings,
-        }
+        })
     }
 }
 

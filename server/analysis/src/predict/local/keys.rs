@@ -18,7 +18,6 @@ pub fn key_set(keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
     let mut keys: Vec<Key> = keys.into_iter().collect();
     keys.sort_unstable();
     keys.dedup();
-    keys.shrink_to_fit();
     keys
 }
 

@@ -10,6 +10,7 @@ use super::pair_signals::{OverlapSignals, PairMeasure};
 use super::shape::Shape;
 use super::shortlist::Search;
 use super::weights::{Signals, Weights, sigmoid};
+use crate::base::compact;
 use crate::library::SkillId;
 
 /// The most rivals that a skill keeps, and how many it keeps however far they are.
@@ -61,7 +62,7 @@ impl Index {
     /// See [`Predictor::rivals`](crate::predict::Predictor::rivals).
     pub fn rivals(&self, id: SkillId) -> Vec<(SkillId, u8)> {
         if self.changed().all(|changed| changed == id) {
-            self.doc(id).rivals.get_or_init(|| self.find_rivals(id)).clone()
+            self.doc(id).rivals.get_or_init(|| compact(&self.find_rivals(id))).clone()
         } else {
             self.find_rivals(id)
         }
@@ -92,7 +93,6 @@ impl Index {
             rivals.push((other, self.overlap(id, other)));
         }
         rivals.sort_by_key(|&(_, overlap)| Reverse(overlap));
-        rivals.shrink_to_fit();
         rivals
     }
 

@@ -23,12 +23,8 @@ impl Sum {
 
     /// Its direction in whole numbers from `-top` to `top`, unless nothing was added.
     fn rounded(&self, top: f32) -> Option<Vector> {
-        let largest = f32::from_bits(self.0.iter().map(|value| value.abs().to_bits()).max()?);
-        (largest > 0.0).then(|| {
-            let step = top / largest;
-            let values = self.0.map(|value| (value * step + 0.5f32.copysign(value)) as i8);
-            Vector { values, scale: 1.0 / (dot(&values, &values) as f32).sqrt() }
-        })
+        let values = round_to(&self.0, top)?;
+        Some(Vector { values, scale: 1.0 / (dot(&values, &values) as f32).sqrt() })
     }
 
     pub fn direction(&self) -> Option<Vector> {
@@ -86,7 +82,11 @@ pub struct Nibbles {
 impl Nibbles {
     pub fn of(sum: &Sum) -> Option<Self> {
         let Vector { values, scale } = sum.rounded(7.4)?;
-        let values = std::array::from_fn(|at| values[at] << 4 | values[HALF + at] & 0xf);
+        let (high, low) = values.split_at(HALF);
+        let mut values = [0; HALF];
+        for (both, (high, low)) in values.iter_mut().zip(high.iter().zip(low)) {
+            *both = high << 4 | low & 0xf;
+        }
         Some(Self { values, scale })
     }
 
@@ -144,6 +144,28 @@ fn least_apart(a: &[Option<Signs>], b: &[Option<Signs>]) -> [Vec<u32>; 2] {
 /// The cosine of two vectors, if both are there.
 pub fn cosine(a: &Option<Vector>, b: &Option<Vector>) -> Option<f32> {
     Some(a.as_ref()?.cosine(b.as_ref()?))
+}
+
+/// `sum`, scaled so that its largest value is `top`, and rounded. `None` if it is all zeros.
+#[multiversion(targets("x86_64+avx2"))]
+fn round_to(sum: &[f32; DIMENSIONS], top: f32) -> Option<[i8; DIMENSIONS]> {
+    // Adding this leaves a small whole number in a float's lowest bits. Unlike a cast, it compiles
+    // to vector instructions.
+    const TO_LOW_BITS: f32 = (3 << 22) as f32;
+    let mut largest = 0;
+    for value in sum {
+        largest = value.abs().to_bits().max(largest);
+    }
+    if largest == 0 {
+        return None;
+    }
+    let step = top / f32::from_bits(largest);
+    let mut values = [0; DIMENSIONS];
+    for (value, &total) in values.iter_mut().zip(sum) {
+        let whole = (total * step + 0.5f32.copysign(total)).trunc();
+        *value = (whole + TO_LOW_BITS).to_bits() as i8;
+    }
+    Some(values)
 }
 
 #[multiversion(targets("x86_64+avx2"))]

@@ -21,7 +21,7 @@ const UNKNOWN_COSINE: f32 = 0.2;
 const FOR_EACH_WORD: usize = 64;
 
 /// How many of those are then scored.
-const CANDIDATES: usize = 64;
+const CANDIDATES: usize = 48;
 
 /// What a phrase that both claim adds to a cheap score.
 const SHARED_CLAIM: f32 = 0.2;
@@ -30,7 +30,7 @@ const SHARED_CLAIM: f32 = 0.2;
 pub struct Probe<'a> {
     keys: &'a [Key],
     unit: &'a [f32],
-    pub topic: Option<Signs>,
+    topic: Option<Signs>,
 }
 
 impl<'a> Probe<'a> {
@@ -41,7 +41,7 @@ impl<'a> Probe<'a> {
     /// One skill's cheap score. `meaning` is the share of the topic cosine.
     pub fn score(&self, doc: &Doc, meaning: f32) -> f32 {
         let mut start = [0.0];
-        self.start(&[doc.probe().topic], meaning, &mut start);
+        self.start(&[doc.topic], meaning, &mut start);
         let shared = common(self.keys, &doc.fingerprint.bag.keys);
         shared.fold(start[0], |sum, (own, theirs)| sum + self.unit[own] * doc.weighing.unit[theirs])
     }

@@ -36,7 +36,7 @@ pub struct Statistics {
     pub skills: usize,
     pub bigrams: Counts,
     pub claims: Counts,
-    stems: Counts,
+    pub stems: Counts,
     grams: Counts,
     /// The inverse document frequency of a run of characters, for each count.
     gram_idfs: Vec<f32>,

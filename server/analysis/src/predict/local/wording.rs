@@ -62,11 +62,7 @@ impl<'a> Wording<'a> {
             letters.push(' ');
         }
         let runs = letters.windows(4).map(key).sorted_unstable().dedup_with_count();
-        let (mut keys, mut counts): (Vec<_>, Vec<_>) =
-            runs.map(|(count, key)| (key, count.min(3) as u8)).unzip();
-        keys.shrink_to_fit();
-        counts.shrink_to_fit();
-        (keys, counts)
+        runs.map(|(count, key)| (key, count.min(3) as u8)).unzip()
     }
 
     /// The pairs of neighbouring content words, from the byte `start` on.

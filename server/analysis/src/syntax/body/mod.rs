@@ -48,7 +48,11 @@ impl Body {
         let mut quarters = 0;
         // Where the lines end that a host keeps when it compacts.
         let mut kept_until = body_start;
-        for line in markdown.split_inclusive('\n') {
+        let mut rest = &*markdown;
+        while !rest.is_empty() {
+            let end = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+            let (line, later) = rest.split_at(end);
+            rest = later;
             if quarters <= 4 * KEPT_TOKENS {
                 kept_until += line.len();
             }

@@ -87,6 +87,9 @@ impl Reader {
 
 /// The bundled path that a code span holds.
 fn in_code(code: &str, heads_entry: bool) -> Option<Span> {
+    if !code.contains('/') {
+        return None;
+    }
     let start = match SKILL_FOLDER.iter().find_map(|folder| Some(code.find(folder)? + folder.len()))
     {
         Some(start) => start,

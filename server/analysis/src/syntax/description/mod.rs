@@ -85,7 +85,6 @@ impl Parts {
                 parts.add(listing, &clause);
             }
         }
-        parts.triggers.shrink_to_fit();
         parts
     }
 

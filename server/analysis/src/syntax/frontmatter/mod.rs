@@ -61,7 +61,6 @@ impl Frontmatter {
             (fields, block.problem) = (Vec::new(), None);
         }
         fields.iter_mut().for_each(|field| comments::restore_cut_text(text, field));
-        fields.shrink_to_fit();
         Self {
             block: Some(block.opening.start..block.end),
             body_start: block.body_start,

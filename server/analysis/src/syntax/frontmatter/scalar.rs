@@ -24,7 +24,6 @@ pub(super) fn place(text: &str, mut at: usize, value: &str, style: Style) -> (Sc
         }
         (at, done) = (at + spelt, done + read);
     }
-    scalar.shrink_to_fit();
     (scalar, at)
 }
 

@@ -131,12 +131,6 @@ impl Scalar {
         self.text.push_str(text);
     }
 
-    /// Gives back the room that pushing has left over.
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.text.shrink_to_fit();
-        self.runs.shrink_to_fit();
-    }
-
     /// Where a piece of `text` stands in the file.
     pub fn file_span(&self, in_text: Span) -> Span {
         let end = in_text.end.min(self.text.len());

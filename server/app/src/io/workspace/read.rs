@@ -38,7 +38,7 @@ pub fn read_input(file: &Path) -> anyhow::Result<String> {
 pub fn input_text(bytes: Vec<u8>, name: &str) -> anyhow::Result<String> {
     let (text, encoding) = to_text(bytes).with_context(|| format!("cannot read {name}"))?;
     if let Some(line) = encoding.invalid_line(&text) {
-        output::warn_of_invalid_bytes(&name, line);
+        output::warn_of_invalid_bytes(name, line);
     }
     Ok(text)
 }

@@ -9,8 +9,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skill_analysis::{
-    Entry, EntryKind, FoundFile, FoundIn, HostSet, Layout, Manifest, Place, Skill, SkillId,
-    SuiteFile, SuiteOwners, built_ins, forbids_implicit_use, hosts_in_use, is_skill_file_name,
+    Entry, EntryKind, FoundFile, FoundIn, HostSet, Layout, Manifest, Place, SKILLS_PER_TASK, Skill,
+    SkillId, SuiteFile, SuiteOwners, built_ins, forbids_implicit_use, hosts_in_use,
+    is_skill_file_name,
 };
 
 use super::filter::Excludes;
@@ -250,7 +251,8 @@ impl Scan {
             };
             Some((entry, main.real.clone(), parsed))
         };
-        let read: Vec<_> = files.into_par_iter().filter_map(read).collect();
+        let read: Vec<_> =
+            files.into_par_iter().with_max_len(SKILLS_PER_TASK).filter_map(read).collect();
         let mut entries = Vec::new();
         for (entry, real, parsed) in read {
             self.skills.insert(entry.file.clone(), parsed);

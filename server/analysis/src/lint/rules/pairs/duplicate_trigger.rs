@@ -1,4 +1,5 @@
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::base::prose::{and_list, quote};
 use crate::base::severity::Severity;
@@ -52,17 +53,26 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let triggers = cx.skill.parts.triggers.iter().zip(cx.analysis.trigger_keys(cx.id));
+    let mut overlaps = cx.rivals().iter().copied().collect();
     triggers
         .unique_by(|(_, key)| *key)
-        .filter_map(|(trigger, key)| finding(cx, trigger, key))
+        .filter_map(|(trigger, key)| finding(cx, trigger, key, &mut overlaps))
         .collect()
 }
 
-fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
+/// `overlaps` has those that are known so far, since one rival often shares several triggers.
+fn finding(
+    cx: &Context<'_>,
+    trigger: &Trigger,
+    key: &str,
+    overlaps: &mut FxHashMap<SkillId, u8>,
+) -> Option<Finding> {
     let others = cx.analysis.claimants(cx.id, key).filter(|&other| !cx.excuses(RULE.id, other));
     let others: Vec<SkillId> = others.take(RIVALS_SHOWN + 1).collect();
-    let rated =
-        others.iter().take(RIVALS_SHOWN).map(|&other| (severity(cx, trigger, other), other));
+    let rated = others.iter().take(RIVALS_SHOWN).map(|&other| {
+        let measure = || cx.analysis.predictor().overlap(cx.id, other);
+        (severity(cx, trigger, other, *overlaps.entry(other).or_insert_with(measure)), other)
+    });
     let rated: Vec<(Severity, SkillId)> = rated.sorted_by(|a, b| b.0.cmp(&a.0)).collect();
     let &(severity, worst) = rated.first()?;
 
@@ -93,14 +103,10 @@ fn finding(cx: &Context<'_>, trigger: &Trigger, key: &str) -> Option<Finding> {
     }))
 }
 
-fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId) -> Severity {
+fn severity(cx: &Context<'_>, trigger: &Trigger, other: SkillId, overlap: u8) -> Severity {
     use crate::syntax::description::TriggerKind::{Command, Listed, Quoted};
     let analysis = cx.analysis;
-    let known = cx.rivals().iter().find(|(rival, _)| *rival == other).map(|(_, overlap)| *overlap);
-    let band = Band::of(
-        known.unwrap_or_else(|| analysis.predictor().overlap(cx.id, other)),
-        &analysis.config().bands,
-    );
+    let band = Band::of(overlap, &analysis.config().bands);
     // A typed command loads the skill of that name, whoever else mentions it.
     if trigger.kind == Command && analysis.resolve(cx.id, &trigger.text).is_some() {
         return Severity::Low;

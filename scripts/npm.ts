@@ -10,9 +10,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 import { notices } from "./notices.ts";
-import { platform, repository, runPackager, SUMMARY } from "./packaging.ts";
-
-const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64"];
+import { platform, PLATFORMS, repository, runPackager, SUMMARY } from "./packaging.ts";
 
 await runPackager(async ({ version, stage, out, copyServerTo }) => {
   function pack(folder: string, name: string, fields: object): string {

@@ -11,6 +11,14 @@ export const repository = resolve(import.meta.dirname, "..");
 /** This platform, as VS Code names it. */
 export const platform = `${process.platform}-${process.arch}`;
 
+export const PLATFORMS = [
+  "linux-x64",
+  "linux-arm64",
+  "darwin-x64",
+  "darwin-arm64",
+  "win32-x64",
+] as const;
+
 export const SUMMARY = "A language server and linter for agent skills";
 
 const PROGRAM = process.platform === "win32" ? "skill-analyzer.exe" : "skill-analyzer";

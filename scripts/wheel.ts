@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { notices } from "./notices.ts";
-import { platform, repository, runPackager, SUMMARY } from "./packaging.ts";
+import { platform, type PLATFORMS, repository, runPackager, SUMMARY } from "./packaging.ts";
 
 /** The oldest system that the binary runs on. On Linux that is the one that built it. */
 function platformTag(): string {
@@ -18,7 +18,7 @@ function platformTag(): string {
     "darwin-x64": "macosx_10_12_x86_64",
     "darwin-arm64": "macosx_11_0_arm64",
     "win32-x64": "win_amd64",
-  };
+  } satisfies Record<(typeof PLATFORMS)[number], string>;
   const tag = tags[platform];
   if (!tag) throw new Error(`no wheel tag is known for ${platform}`);
   return tag;

@@ -151,7 +151,7 @@ fn a_draft_quotes_the_author_and_is_saved_only_when_asked() {
     let draft = &json(&sandbox, &["test", "pr-review", "--generate"])["suites"][0];
     let queries = texts(&draft["results"], "query");
     assert_eq!(queries[..2], ["review my PR", "check this pull request"]);
-    assert!(draft["needs"].to_string().contains("A model can draft"), "{draft}");
+    assert!(draft["needs"].to_string().contains("A language model can draft"), "{draft}");
     assert!(!sandbox.root.join("skills/pr-review/evals").exists());
 
     assert_eq!(run(&sandbox, &["test", "pr-review", "--generate", "--write"]).code, 0);

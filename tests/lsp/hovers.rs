@@ -19,7 +19,10 @@ fn a_squiggle_has_its_mode_risk_and_advice_then_evidence_then_scores() {
         let phrase = squiggled(&editor, path, "overlap");
         let text = hover(&mut editor, path, &phrase);
         assert!(text.starts_with(&format!("**F3 collision, {risk} risk**")), "{text}");
-        assert_in_order(&text, &[rival, "\n- ", "*Predicted.", "collision score 0."]);
+        assert_in_order(
+            &text,
+            &[rival, "\n- ", "*Predicted, and not yet checked.", "collision score 0."],
+        );
         assert!(!text.contains("wins"), "{text}");
     }
 }
@@ -61,7 +64,10 @@ fn a_test_that_goes_wrong_leads_with_its_failure_mode() {
     for (query, lead) in [("draft", "**F2 false positive, low"), ("SQL", "**F4 hijack, low")] {
         let text = hover(&mut editor, NOTES_TESTS, query);
         assert!(text.starts_with(lead), "{text}");
-        assert_in_order(&text, &["Verify the skill", "Unverified", "*Predicted.", "% `"]);
+        assert_in_order(
+            &text,
+            &["Verify the skill", "Unverified", "*Predicted, and not yet checked.", "% `"],
+        );
     }
 }
 

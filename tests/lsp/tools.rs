@@ -107,7 +107,7 @@ fn the_actions_rewrite_draft_and_open_reports() {
 #[test]
 fn a_fix_with_a_blank_selects_it_and_is_flagged_until_it_is_filled() {
     let (_sandbox, mut editor) = example(&[REVIEW]);
-    let fix = action(&mut editor, REVIEW, "code review", "Write which requests");
+    let fix = action(&mut editor, REVIEW, "code review", "say which requests");
     editor.apply(&fix["edit"]);
     editor.request("workspace/executeCommand", fix["command"].clone());
     editor.settle();

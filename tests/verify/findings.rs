@@ -51,7 +51,7 @@ fn verdicts_decide_test_check_rank_and_audit_alike() {
     assert_eq!(sandbox.run(&["test", "--fail-on", "verified"]).code, 1);
 
     let findings = loud(&sandbox.json(&["check"]));
-    let miss = format!("high The authored request \"{LOST}\" goes to `currents` (judged).");
+    let miss = format!("high Your request \"{LOST}\" goes to `currents` (judged).");
     assert!(findings.iter().any(|finding| finding.starts_with(&miss)), "{findings:?}");
     assert!(!findings.concat().contains(OBLIQUE));
 

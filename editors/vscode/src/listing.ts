@@ -12,6 +12,6 @@ export async function showListing(server: Server): Promise<void> {
     { label: "The host that most skills are written for", host: null },
     ...HOSTS.map((host) => ({ label: host, host })),
   ];
-  const choice = await vscode.window.showQuickPick(choices, { title: "Whose listing?" });
+  const choice = await vscode.window.showQuickPick(choices, { title: "Which agent?" });
   if (choice) await server.execute("skill-analyzer.listing", choice.host);
 }

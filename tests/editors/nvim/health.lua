@@ -15,7 +15,7 @@ t.settle('off')
 local healthy = report()
 t.contains(healthy, 'OK skill-analyzer ')
 t.contains(healthy, 'OK Skills: 5, health ')
-t.contains(healthy, 'OK Model: off')
+t.contains(healthy, 'OK Embedding model: off')
 
 vim.lsp.config('skill_analyzer', { cmd = { 'no-such-server', 'lsp' } })
 t.contains(report(), 'ERROR `no-such-server` was not found')

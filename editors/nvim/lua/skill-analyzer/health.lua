@@ -30,11 +30,11 @@ local function check_client(client)
   vim.health.ok(('Skills: %d%s'):format(status.skills, health))
   if status.model == 'unavailable' then
     vim.health.warn(
-      'Model: unavailable, so only words are compared: ' .. tostring(status.modelError),
+      'Embedding model: unavailable, so only words are compared: ' .. tostring(status.modelError),
       'Run `skill-analyzer model fetch`.'
     )
   else
-    vim.health.ok('Model: ' .. status.model)
+    vim.health.ok('Embedding model: ' .. status.model)
   end
 end
 

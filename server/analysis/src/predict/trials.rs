@@ -100,8 +100,13 @@ impl Trial {
     pub fn summary(&self, analysis: &Analysis) -> String {
         let Request { text, origin, .. } = &self.request;
         let caveat = self.caveat();
-        let article = if caveat.is_empty() { "The" } else { "the" };
-        format!("{caveat}{article} {origin} request {} {}.", quote(text), self.outcome(analysis))
+        let whose = match (origin, caveat.is_empty()) {
+            (Origin::Authored, true) => "Your".to_owned(),
+            (Origin::Authored, false) => "your".to_owned(),
+            (_, true) => format!("The {origin}"),
+            (_, false) => format!("the {origin}"),
+        };
+        format!("{caveat}{whose} request {} {}.", quote(text), self.outcome(analysis))
     }
 }
 

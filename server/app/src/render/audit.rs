@@ -75,7 +75,9 @@ impl<'a> Report<'a> {
             page.heading("A rewrite");
             self.rewrite.show_diff(&mut page);
         }
-        page.finish_with("--all adds the six tests, each conflict and the suite.")
+        page.finish_with(
+            "--all adds the six tests of the description, each conflict and your own tests.",
+        )
     }
 
     fn diagnosis(&self, page: fn(&str) -> Page, most_causes: usize) -> Page {
@@ -108,7 +110,7 @@ impl<'a> Report<'a> {
 
     pub fn show(&self, page: fn(&str) -> Page, semantic: bool) -> String {
         let mut page = self.diagnosis(page, usize::MAX);
-        page.heading("The six tests");
+        page.heading("The six tests of the description");
         let results = HEURISTIC_NAMES.iter().zip(self.tests.all());
         page.table(
             ["Test", "Result", "Measure"],

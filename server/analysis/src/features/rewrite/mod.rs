@@ -257,7 +257,7 @@ fn needs(work: &Work, run: &Run, options: &Options<'_>) -> Vec<String> {
                 format!("It does the same job as `{name}`: merge the two, or give each its own.")
             }
             Class::Overlap => {
-                format!("It competes with `{name}`: choose which keeps what they share.")
+                format!("It competes with `{name}`: choose which of the two takes the requests that they share.")
             }
         }));
     }
@@ -267,13 +267,13 @@ fn needs(work: &Work, run: &Run, options: &Options<'_>) -> Vec<String> {
     let unverified = run.score().unverified_failures;
     if unverified > 0 {
         needs.push(format!(
-            "Only the router expects {}, so the description isn't changed for that. Verify first.",
+            "It is only predicted to have {}, so it isn't changed for that. Verify first.",
             count(unverified, "failure")
         ));
     }
     needs.push(
-        "With no model, a rewrite only quotes. A model can reword or shorten the description, and \
-         cover requests that it hasn't seen."
+        "With no language model, a rewrite only quotes phrases that you wrote. With one, it can reword \
+         or shorten the description, and cover requests that it hasn't seen."
             .into(),
     );
     needs

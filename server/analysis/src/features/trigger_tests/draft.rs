@@ -51,8 +51,8 @@ impl Draft {
         let cases = own_requests(cx.skill).into_iter().chain(near_misses(&cx));
         let mut draft = Self::of(&cx, cases, per_side);
         draft.needs.push(
-            "These only quote the library's own text. A model can draft requests in other words, \
-             and true near misses."
+            "These only quote your skills. A language model can draft requests in other words, \
+             and similar ones that shouldn't load the skill."
                 .into(),
         );
         draft

@@ -71,7 +71,7 @@ pub fn fixes(cx: &Context<'_>, rival: SkillId) -> Vec<Fix> {
         && choices.iter().all(|choice| choice.owner != rival)
         && !cx.analysis.hands_off(cx.id, rival);
     if is_open && let Some(name) = handoff_name(cx, rival) {
-        let title = format!("Write which requests to leave to {name}");
+        let title = format!("Add a line where you say which requests go to {name}");
         fixes.extend(exclusion::blank(cx, &title, Some(name)));
     }
     fixes

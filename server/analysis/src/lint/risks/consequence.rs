@@ -104,7 +104,7 @@ pub(super) fn advice_on_conflict(cx: &Context<'_>, conflict: &Conflict) -> Strin
     if conflict.class.is_some() && conflict.pair.is_duplicate() {
         format!("Merge it with `{name}`, or give each a job of its own.")
     } else {
-        format!("Say which requests belong to `{name}`, and hand them over.")
+        format!("Give the requests that it shares with `{name}` to one of the two.")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Value, json};
-use skill_analysis::prose::quote;
+use skill_analysis::prose::{count, quote};
 use skill_analysis::rewrite::Rewrite;
 use skill_analysis::suite::Case;
 use skill_analysis::trigger_tests::draft::Draft;
@@ -94,8 +94,12 @@ pub fn draft_tests(call: &Call) -> Result<Value> {
     let draft = Draft::new(&snapshot.analysis, id);
     ensure!(!draft.cases.is_empty(), "{}", draft.needs.join(" "));
     let saved = save_tests(call, &snapshot, id, &draft.labelled())?;
-    let caution = "Passing these tests proves little until you put them in your users' words.";
-    call.editor.tell(MessageType::INFO, &format!("{caution} {}", draft.needs.join(" ")));
+    let caution = "Put them in your users' words, or passing proves little.";
+    let drafted = count(draft.cases.len(), "test");
+    call.editor.tell(
+        MessageType::INFO,
+        &format!("Drafted {drafted}. {caution} {}", draft.needs.join(" ")),
+    );
     call.editor.show(serde_json::from_value(saved["uri"].clone())?);
     Ok(saved)
 }

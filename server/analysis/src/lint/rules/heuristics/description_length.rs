@@ -36,7 +36,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         None => String::new(),
     };
     Vec::from_iter(super::hint(cx, test, || {
-        format!("T6: {}; 100 to 400 passes.{advice}", test.reason)
+        format!("T6: it has {}; aim for 100 to 400.{advice}", test.reason)
     }))
 }
 

@@ -30,7 +30,9 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.heuristics().first_response;
     Vec::from_iter(super::hint(cx, test, || match cx.skill.parts.first_response {
         Some(_) => format!("T4: the First response line doesn't name `{}`.", cx.skill.name),
-        None => "T4: no First response line.".to_owned(),
+        None => {
+            "T4: no First response line, which asks the agent to announce the skill.".to_owned()
+        }
     }))
 }
 

@@ -42,7 +42,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         test,
         |_, shortfall| shortfall.is_some(),
         |_, shortfall| shortfall.map_or_else(String::new, |query| lacks(cx, query)),
-        |worst| format!("T1: it has {}; 60% passes.{}", test.reason, lacks(cx, worst)),
+        |worst| format!("T1: it has {}; aim for 60%.{}", test.reason, lacks(cx, worst)),
     )
 }
 

@@ -27,6 +27,10 @@ Most descriptions that work fall short of seven, so read it as a list of what co
 fn check(cx: &Context<'_>) -> Vec<Finding> {
     let test = &cx.heuristics().specificity;
     Vec::from_iter(super::hint(cx, test, || {
-        format!("T2: {}; 7 passes. It lacks {}.", test.reason, and_list(&test.lacks))
+        format!(
+            "T2: {} for detail; aim for 7. It would gain from having {}.",
+            test.reason,
+            and_list(&test.lacks)
+        )
     }))
 }

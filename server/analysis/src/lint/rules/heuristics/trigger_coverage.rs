@@ -51,7 +51,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
             let request = quote(&worst.query);
             let closest = closest(worst);
             format!(
-                "T5: {}; 0.75 passes. The trigger closest to {request} is {closest}.",
+                "T5: {}; aim for 0.75. The trigger closest to {request} is {closest}.",
                 test.reason
             )
         },

@@ -37,7 +37,8 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
     }
     let closest = cx.contested().next();
     Vec::from_iter(closest.map(|rival| {
-        let message = format!("No exclusions, and `{}` is close.", cx.label_of(rival));
+        let message =
+            format!("It never says when not to use it, and `{}` is similar.", cx.label_of(rival));
         Finding::new(Severity::Low, cx.skill.anchor(), message).against(rival)
     }))
 }

@@ -84,7 +84,7 @@ pub fn on_description(cursor: &Cursor, cx: &Context<'_>, findings: &[Finding]) -
         parts.push(basis_line(&[Basis::Unverified]));
     }
     if !hints.is_empty() {
-        parts.push("Optional hints, which cost no health:".into());
+        parts.push("Optional hints, which don't lower the health score:".into());
         let hints = hints.iter().sorted_by_key(|hint| &hint.message);
         parts.push(hints.map(|hint| format!("- {}", md(&hint.message))).join("\n"));
     }

@@ -94,7 +94,9 @@ fn basis_line(bases: &[Basis]) -> String {
     let sentence = |basis: &Basis| match basis {
         Basis::Files => "Found in the files.".to_owned(),
         Basis::Wording => "Predicted from the wording.".to_owned(),
-        Basis::Unverified => "Predicted. \"Verify this skill\" asks a real model.".to_owned(),
+        Basis::Unverified => {
+            "Predicted, and not yet checked. \"Verify this skill\" asks a real model.".to_owned()
+        }
         Basis::Stale => "Predicted, as its verdict is stale. Verify this skill again.".to_owned(),
         Basis::Verdict { evidence, by } => format!("As {evidence} by {}.", md(by)),
     };

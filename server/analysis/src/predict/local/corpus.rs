@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::keys::{Filter, Key, common, ratio};
+use super::keys::{Filter, Key, ratio};
 use super::packed::Signs;
 use super::query::Query;
 use super::shortlist::Probe;
@@ -52,13 +52,7 @@ impl Doc {
     }
 
     pub fn probe(&self) -> Probe<'_> {
-        Probe::new(&self.fingerprint.bag, &self.weighing)
-    }
-
-    /// The TF-IDF cosine with a text's terms.
-    pub fn cosine(&self, keys: &[Key], unit: &[f32]) -> f32 {
-        let shared = common(keys, &self.fingerprint.bag.keys);
-        shared.fold(0.0, |sum, (theirs, own)| sum + unit[theirs] * self.weighing.unit[own])
+        Probe { keys: &self.fingerprint.bag.keys, unit: &self.weighing.unit, topic: self.topic }
     }
 
     pub fn gram_length(&self, statistics: &Statistics) -> f32 {

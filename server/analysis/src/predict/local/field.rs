@@ -2,7 +2,6 @@
 
 use std::sync::{OnceLock, Weak};
 
-use super::corpus::Corpus;
 use super::fitness::{Measure, QueryWeights};
 use super::index::{Base, Index};
 use super::query::Query;
@@ -59,12 +58,5 @@ impl Field {
         let is_same =
             field.base.ptr_eq(&index.base()) && field.among == among && field.count == count;
         is_same.then_some(field)
-    }
-}
-
-impl Index {
-    /// The corpus of the skill `among`, or else the main one.
-    pub(super) fn corpus_for(&self, among: Option<SkillId>) -> &Corpus {
-        among.map_or_else(|| self.corpus(0), |id| self.corpus_of(id))
     }
 }

@@ -123,6 +123,11 @@ impl Index {
         &self.base.corpora[&corpus]
     }
 
+    /// The corpus of the skill `among`, or else the main one.
+    pub(super) fn corpus_for(&self, among: Option<SkillId>) -> &Corpus {
+        among.map_or_else(|| self.corpus(0), |id| self.corpus_of(id))
+    }
+
     pub(super) fn corpus_of(&self, id: SkillId) -> &Corpus {
         self.corpus(self.base.docs[id].visibility.corpus)
     }

@@ -103,7 +103,7 @@ impl Index {
         let both = |signal: &dyn Fn(&Side) -> f32| signal(&sides[0]).min(signal(&sides[1]));
 
         let meaning = packed::cosine(&p.sentence, &q.sentence);
-        let wording = docs[0].cosine(&q.bag.keys, &docs[1].weighing.unit).min(1.0);
+        let wording = docs[1].probe().add_cosine(0.0, docs[0]).min(1.0);
         let anchored = sides.iter().all(Side::is_anchored);
         let covered = if anchored { 0.0 } else { both(&|side| side.covered()) };
         let sameness = ramp(covered, SAME.0, SAME.1);

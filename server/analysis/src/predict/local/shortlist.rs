@@ -28,9 +28,9 @@ const SHARED_CLAIM: f32 = 0.2;
 
 /// What the cheap pass needs of a request or a skill.
 pub struct Probe<'a> {
-    keys: &'a [Key],
-    unit: &'a [f32],
-    topic: Option<Signs>,
+    pub keys: &'a [Key],
+    pub unit: &'a [f32],
+    pub topic: Option<Signs>,
 }
 
 impl<'a> Probe<'a> {
@@ -42,8 +42,13 @@ impl<'a> Probe<'a> {
     pub fn score(&self, doc: &Doc, meaning: f32) -> f32 {
         let mut start = [0.0];
         self.start(&[doc.topic], meaning, &mut start);
+        self.add_cosine(start[0], doc)
+    }
+
+    /// `start` plus the TF-IDF cosine with a skill, summed in the order that a full pass sums it.
+    pub fn add_cosine(&self, start: f32, doc: &Doc) -> f32 {
         let shared = common(self.keys, &doc.fingerprint.bag.keys);
-        shared.fold(start[0], |sum, (own, theirs)| sum + self.unit[own] * doc.weighing.unit[theirs])
+        shared.fold(start, |sum, (own, theirs)| sum + self.unit[own] * doc.weighing.unit[theirs])
     }
 
     fn start(&self, topics: &[Option<Signs>], meaning: f32, scores: &mut [f32]) {

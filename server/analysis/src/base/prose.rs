@@ -51,6 +51,11 @@ pub fn edit_distance(a: &str, b: &str, most: usize) -> Option<usize> {
     may_be_near.then(|| strsim::osa_distance(a, b)).filter(|&edits| edits <= most)
 }
 
+/// "570%". It is rounded up, so that a list that overflows is never at 100.
+pub fn fullness(demand: usize, limit: usize) -> String {
+    format!("{}%", (demand * 100).div_ceil(limit.max(1)))
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();

@@ -97,7 +97,7 @@ fn prompt(
             "name": cx.skill.name,
             "description": description,
             "also_listed_after_it": when_to_use.trim(),
-            "most_characters": limit(&cx).saturating_sub(when_to_use.chars().count()),
+            "most_characters": cx.longest_rewording().saturating_sub(when_to_use.chars().count()),
             "may_change": !cx.entry.place.read_only,
             "body": writing::body(text),
         })
@@ -115,11 +115,6 @@ fn prompt(
     format!("{TASK}\n\n{RULES}\n\n{DATA_NOTICE}\n\n{data:#}\n\n{FORMAT}\n")
 }
 
-/// A description that is past its host's limit already may stay as long.
-fn limit(cx: &Context<'_>) -> usize {
-    cx.limit().max(cx.skill.listing.chars().count())
-}
-
 fn edits(
     analysis: &Analysis,
     sides: [Side<'_>; 2],
@@ -132,7 +127,9 @@ fn edits(
     for ((id, text), new) in sides.into_iter().zip([&reply.first, &reply.second]) {
         let Some(new) = new else { continue };
         let cx = Context::new(analysis, id);
-        edits.extend(writing::checked(&cx, new, text, limit(&cx))?.map(|edit| (id, edit)));
+        edits.extend(
+            writing::checked(&cx, new, text, cx.longest_rewording())?.map(|edit| (id, edit)),
+        );
     }
     Ok(edits)
 }

@@ -194,9 +194,14 @@ impl<'a> Context<'a> {
         listing::description_limit(self.hosts())
     }
 
+    /// The most characters that a new listing may have. One that is past the limit may stay as long.
+    pub fn longest_rewording(&self) -> usize {
+        self.limit().max(self.skill.listing.chars().count())
+    }
+
     /// The edit that makes the listing read `new`, unless that grows it past the host's limit.
     pub fn reword(&self, new: &str) -> Option<Edit> {
-        let fits = new.chars().count() <= self.limit().max(self.skill.listing.chars().count());
+        let fits = new.chars().count() <= self.longest_rewording();
         let editable = !self.entry.place.read_only && new != self.skill.listing;
         (fits && editable).then(|| self.skill.edit_listing(new))?
     }

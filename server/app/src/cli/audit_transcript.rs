@@ -68,14 +68,12 @@ impl Seen {
 
     /// Saves the request that went wrong, if that was asked for.
     pub fn save(&self) -> Result<()> {
+        if !self.save_test {
+            return Ok(());
+        }
         let Case { analysis, audit, test, .. } = &self.case;
-        let test = if self.save_test { test.as_ref() } else { None };
         let Some(Request { text, should_fire, .. }) = test else {
-            if self.save_test {
-                output::note(
-                    "no test was saved: no recorded request that was asked about went wrong",
-                );
-            }
+            output::note("no test was saved: no recorded request that was asked about went wrong");
             return Ok(());
         };
         let saved = saving::add_tests(analysis.entry(audit.id), &[(text.clone(), *should_fire)]);

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memrchr};
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
+use crate::base::source::{line_end, line_start};
 use crate::base::span::Span;
 
 /// Code blocks and HTML comments give no parts.
@@ -103,13 +103,11 @@ pub(super) fn read(body: &str, start: usize, mut visit: impl FnMut(Part)) {
             }
         };
         if span.start >= seen_until {
-            let (before, after) = body.split_at(span.start);
-            let line = &after[..memchr(b'\n', after.as_bytes()).unwrap_or(after.len())];
-            let line_start = memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1);
-            seen_until = span.start + line.len();
+            seen_until = line_end(body, span.start);
+            let line = &body[span.start..seen_until];
             visit(Part::Line(Line {
                 kind,
-                is_indented: body[line_start..].starts_with([' ', '\t']),
+                is_indented: body[line_start(body, span.start)..].starts_with([' ', '\t']),
                 content: in_file(span.start..span.start + line.trim_end().len()),
             }));
             kind = Kind::Continuation;

@@ -309,8 +309,8 @@ fn note_installed(library: &Library) {
             && demand > limit
         {
             output::warning(format_args!(
-                "they ask for {}% of the room in {host}'s list; `installed` says what to switch off",
-                (demand * 100).div_ceil(limit.max(1))
+                "they ask for {} of the room in {host}'s list; `installed` says what to switch off",
+                prose::fullness(demand, limit)
             ));
         }
     }

@@ -94,11 +94,6 @@ fn from_home(path: &Path) -> String {
     }
 }
 
-/// "570%". It is rounded up, so that a list that overflows is never at 100.
-fn fullness(demand: usize, limit: usize) -> String {
-    format!("{}%", (demand * 100).div_ceil(limit.max(1)))
-}
-
 /// "1 entry loses", "2 entries lose".
 fn entries_lose(number: usize) -> String {
     format!("{} {}", count(number, "entry"), if number == 1 { "loses" } else { "lose" })

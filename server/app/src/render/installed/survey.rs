@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde::Serialize;
 use skill_analysis::installed::{SourceKind, Survey, Uses};
-use skill_analysis::prose::{count, grouped};
+use skill_analysis::prose::{count, fullness, grouped};
 use skill_analysis::{EntryKind, Host, Listed, ListingUsage};
 
 use super::steps::{self, StepRow};
-use super::{ClashRow, entries_lose, fullness, names, path, show_clashes};
+use super::{ClashRow, entries_lose, names, path, show_clashes};
 use crate::render::page::{Page, some_names};
 
 /// How many names and steps are shown, unless all are asked for.

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde::Serialize;
 use skill_analysis::installed::Vetting;
-use skill_analysis::prose::count;
+use skill_analysis::prose::{count, fullness};
 use skill_analysis::{Host, Severity};
 
-use super::{ClashRow, fullness, names, show_clashes};
+use super::{ClashRow, names, show_clashes};
 use crate::render::page::{Page, some_names};
 
 /// How many names are shown, unless all are asked for.
